@@ -1,0 +1,185 @@
+"""The frozen values that every layer shares."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+Span = tuple[int, int]
+Severity = Literal["error", "warning", "note"]
+HostName = Literal["hermes", "claude-code", "openclaw", "markdown", "export", "anthropic"]
+Role = Literal["memory", "user", "topic", "other"]
+EntryKind = Literal["text", "item", "row", "code", "index"]
+Action = Literal["KEEP", "TRIM", "MOVE", "REMOVE"]
+Risk = Literal["low", "medium", "high"]
+DestinationKind = Literal["skill", "fact", "handoff", "postmortem", "project", "memory", "topic", "env"]
+
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+RULE_GROUPS: dict[str, tuple[str, ...]] = {
+    "size": ("over-ceiling", "near-ceiling", "entry-count", "entry-length"),
+    "loading": (
+        "invalid-utf8", "cut-off", "interrupted-merge", "host-blocked", "malformed", "dead-link", "orphan",
+        "staged-write",
+    ),
+    "stale": (
+        "date-stamp", "history-word", "status", "debris", "procedure", "expired", "dead-reference", "unused",
+        "tiny-skill",
+    ),
+    "redundancy": ("duplicate", "contradiction", "covered-elsewhere", "wrong-file"),
+    "trust": ("untrusted-source", "steering", "injection", "hidden-text", "unreviewed", "judged-malicious"),
+    "sensitive": ("secret", "personal-data", "judged-sensitive"),
+    "change": ("vanished", "returned"),
+}  # fmt: skip
+GROUP_OF: dict[str, str] = {rule: group for group, rules in RULE_GROUPS.items() for rule in rules}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One memory, as its host delimits it. `text` is unmasked: nothing may print or store it."""
+
+    file: str
+    number: int  # from 1, in file order, exact repeats included
+    text: str = field(repr=False)  # LF line ends; no list marker and none of the host's own markers
+    line: int = 1
+    span: Span = (0, 0)  # where `text` lies in Document.text; empty where the file holds it encoded, as JSON does
+    headings: tuple[str, ...] = ()
+    kind: EntryKind = "text"
+    context: str = field(default="", repr=False)  # what names its parts, such as a table's header row
+    loaded: bool = True  # false where the host cuts it off or hides it
+    pinned: bool = False  # the host keeps it on purpose: it is scanned for poison and secrets, and nothing else
+    link: str | None = None  # the document that an index line stands for
+    key: str | None = None  # the store's own id for it
+    source: str | None = None
+    created: date | None = None
+    last_used: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """Why a file is not UTF-8 text."""
+
+    offset: int
+    encoding: str | None  # the likely one, as iconv names it
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One file of a store."""
+
+    name: str  # unique in its store
+    path: Path | None  # before symlinks are resolved; None for a remote memory
+    raw: bytes | None = field(repr=False)  # None where the file does not exist
+    text: str = field(repr=False)  # decoded, LF line ends, no BOM
+    entries: tuple[Entry, ...]
+    size: int  # as the host counts it
+    limit: int | None = None
+    role: Role = "other"
+    loaded: bool = True  # in the prompt on every turn
+    damage: Damage | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    """All the memory of one agent."""
+
+    path: str  # its identity: a real path, or anthropic:STORE_ID
+    host: HostName
+    root: Path | None  # what destinations are relative to; None for a store that cannot be edited
+    documents: tuple[Document, ...]
+    title: str = ""
+    problems: tuple[str, ...] = ()  # what could not be read: the audit is then incomplete
+    remarks: tuple[str, ...] = ()  # what the reader of the report should know, such as a blind axis
+    price_per_mtok: float | None = None
+
+    def document(self, name: str) -> Document | None:
+        return next((document for document in self.documents if document.name == name), None)
+
+    def with_role(self, role: Role) -> Document | None:
+        return next((document for document in self.documents if document.role == role), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One change to one file: no `entry` appends, no `text` removes, and neither only repairs the form."""
+
+    file: str
+    entry: int | None
+    text: str | None = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Ref:
+    file: str
+    entry: int
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    file: str
+    message: str
+    entry: int | None = None
+    line: int | None = None
+    spans: tuple[Span, ...] = ()  # in the entry's masked text
+    related: tuple[Ref, ...] = ()
+    excerpt: str = ""
+    new: bool = True
+    subject: str = ""  # tells apart two findings of one rule in one place, from night to night
+
+    @property
+    def group(self) -> str:
+        return GROUP_OF[self.rule]
+
+
+@dataclass(frozen=True, slots=True)
+class Questions:
+    """The three questions of the morning merge."""
+
+    needed_at_start: bool
+    prevents_mistake: bool
+    lasting: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    kind: DestinationKind
+    path: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """One decision to make. All its text is masked."""
+
+    id: str
+    action: Action
+    recommended: bool
+    category: str
+    file: str
+    entry: int | None
+    entry_hash: str
+    before: str
+    after: str | None
+    reason: str
+    destinations: tuple[Destination, ...] = ()
+    char_delta: int = 0
+    token_delta: int = 0
+    risk: Risk = "low"
+    questions: Questions = Questions(True, True, True)
+    retrieval_test: str = ""
+    depends_on: tuple[str, ...] = ()
+    last_entry: int | None = None
+    rules: tuple[str, ...] = ()  # the flags that it answers
+    twin: Ref | None = None  # the copy that stays, or the other side of a contradiction
+    twin_hash: str | None = None
+    author: str = "rules"  # or the model that worded it
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    store: str
+    host: HostName
+    date: date
+    proposals: tuple[Proposal, ...]
+    remarks: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Everything that writes: the journal, the git history and the ledger."""

@@ -1,0 +1,104 @@
+"""What a host must tell the rest of the tool."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from memory_hygiene.config import Settings
+from memory_hygiene.model import Document, Edit, Finding, HostName, Store
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    name: str
+    path: Path  # its SKILL.md
+    description: str
+    body: str = field(repr=False)
+    local: bool  # the owner's own: not from a hub, bundled or external
+    enabled: bool = True
+    has_support_files: bool = False
+    jobs: tuple[str, ...] = ()  # the cron jobs that attach it
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Text near memory that is not in the prompt on every turn."""
+
+    kind: Literal["skill", "cron", "fact", "fact-store", "handoff", "backup"]
+    name: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What lies around a store. None means that the host has no such thing, or that it could not be read."""
+
+    skills: tuple[Skill, ...] | None = None
+    job_ids: frozenset[str] | None = None
+    passages: tuple[Passage, ...] = ()  # everything but the skills
+    staged: tuple[tuple[str, date], ...] = ()  # writes that wait for the owner's approval: file and day
+    remarks: tuple[str, ...] = ()  # what could not be read
+
+
+class Host(ABC):
+    """Finds and reads one kind of store. It never writes."""
+
+    name: HostName
+
+    @abstractmethod
+    def detect(self, path: Path, forced: bool = False) -> Path | None:
+        """The real path of the store that `path` names, or None. `forced` asks for the most lenient reading."""
+
+    @abstractmethod
+    def load(self, path: Path, settings: Settings) -> Store:
+        """Read the store at a path that `detect` gave. Raises UnreadableError."""
+
+    def discover(self) -> list[Path]:
+        """This machine's stores."""
+        return []
+
+    def findings(self, store: Store) -> Iterable[Finding]:
+        """The `loading` findings that only this host knows. Messages quote no memory."""
+        return ()
+
+
+class EditableHost(Host):
+    """A host whose memory a merge can change."""
+
+    separator = "\n"  # between the units that undo and recovery keep or drop whole
+    counts_entries = False  # whether the entry-count limit applies
+    outside_write_cost: str | None = None  # why the agent should make the edits itself
+    user_file_is_shared = False  # whether USER.md is shown to more people than MEMORY.md
+    skills_folder: str | None = None  # relative to the root
+    daily_notes: str | None = None  # the folder of <date>.md files, where the host keeps events itself
+
+    @abstractmethod
+    def parse(self, document: Document, raw: bytes | None) -> Document:
+        """The same file, had it held these bytes."""
+
+    @abstractmethod
+    def render(self, store: Store, edits: Sequence[Edit]) -> dict[str, bytes | None]:
+        """The new bytes of each document that the edits touch, by name. None deletes the file."""
+
+    @abstractmethod
+    def agent_edits(self, store: Store, edits: Sequence[Edit]) -> str:
+        """The edits in the form that this host's agent can carry out. Raises RefusedError if it cannot."""
+
+    @abstractmethod
+    def limit_setting(self, document: Document) -> str:
+        """How to raise this file's ceiling, as a short imperative sentence."""
+
+    def lock(self, store: Store, timeout: float) -> AbstractContextManager[object]:
+        """Hold the host's own locks. Raises RefusedError after `timeout` seconds."""
+        return nullcontext()
+
+    def refuses(self, text: str) -> str | None:
+        """Why this text cannot stand as one entry that the agent sees, if it cannot."""
+        return None
+
+    def surroundings(self, store: Store, settings: Settings) -> Surroundings:
+        return Surroundings()

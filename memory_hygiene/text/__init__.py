@@ -1,0 +1,1 @@
+"""Pure functions of text: clauses, dates, cues, overlap, secrets, poison and tokens."""
