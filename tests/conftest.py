@@ -2,9 +2,12 @@
 
 import os
 import socket
+from pathlib import Path
 
 import pytest
 
+HERMES_PYTHON = os.environ.get("HERMES_TEST_PYTHON")
+VOCABULARY = os.environ.get("TEST_VOCABULARY")
 FOREIGN = ("MEMORY_HYGIENE_", "HERMES_", "OPENCLAW_", "CLAUDE_", "ANTHROPIC_", "OPENAI_", "XDG_", "GIT_", "TIKTOKEN_")
 
 
@@ -28,3 +31,19 @@ def loopback_only(monkeypatch):
         return resolve(host, *args, **kwargs)
 
     monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
+@pytest.fixture(scope="session")
+def hermes_python():
+    """The interpreter of an environment with the real hermes-agent, which scripts/test builds."""
+    if not HERMES_PYTHON:
+        pytest.skip("needs hermes-agent: run scripts/test")
+    return Path(HERMES_PYTHON)
+
+
+@pytest.fixture(scope="session")
+def vocabulary():
+    """The o200k_base vocabulary file, which scripts/test fetches."""
+    if not VOCABULARY:
+        pytest.skip("needs the tokenizer's vocabulary: run scripts/test")
+    return Path(VOCABULARY)
