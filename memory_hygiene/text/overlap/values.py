@@ -1,0 +1,42 @@
+"""What goes into a comparison of texts, and what comes out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from memory_hygiene.model import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One masked entry, split into clauses."""
+
+    text: str
+    clauses: tuple[Span, ...]
+    scope: tuple[str, ...] = ()  # its Markdown heading path
+    rank: int = 0  # of two equally specific copies the higher stays; on a tie, the earlier
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    """Two texts that repeat or contradict each other. `drop` and `keep` index the input."""
+
+    kind: Literal["duplicate", "contradiction"]
+    drop: int
+    keep: int
+    drop_spans: tuple[Span, ...]
+    keep_spans: tuple[Span, ...]
+    sure: bool  # worth a warning
+    removable: bool  # cutting `drop_spans` loses nothing
+    similarity: float
+    reason: str  # quotes neither text
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """Clauses of a text that a passage from elsewhere already says."""
+
+    text: int
+    passage: int
+    spans: tuple[Span, ...]
+    whole: bool
+    sure: bool
