@@ -1,0 +1,1 @@
+"""The words that tell what a clause is, one data file for each language."""

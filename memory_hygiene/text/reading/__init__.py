@@ -1,0 +1,6 @@
+"""Reads one entry: what each clause is, what to flag, and what may be cut."""
+
+from memory_hygiene.text.reading.entry import is_log_heading, read
+from memory_hygiene.text.reading.values import Clause, Cut, Mark, Reading
+
+__all__ = ["Clause", "Cut", "Mark", "Reading", "is_log_heading", "read"]
