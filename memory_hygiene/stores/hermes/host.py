@@ -1,0 +1,131 @@
+"""The Hermes host."""
+
+import codecs
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+
+from memory_hygiene.config import Settings
+from memory_hygiene.errors import RefusedError, UnreadableError
+from memory_hygiene.model import Document, Edit, Entry, Finding, Store
+from memory_hygiene.stores.base import EditableHost, Surroundings
+from memory_hygiene.stores.files import decode, line_end, read_bytes
+from memory_hygiene.stores.hermes import batch, format, home
+from memory_hygiene.stores.hermes.lock import locked
+from memory_hygiene.stores.hermes.scan import blocked_by
+from memory_hygiene.stores.hermes.surroundings import read_surroundings
+
+# For each role: the key of its limit, the default, and the key that switches the file off.
+_KEYS = {
+    "memory": ("memory_char_limit", 2200, "memory_enabled"),
+    "user": ("user_char_limit", 1375, "user_profile_enabled"),
+}
+
+
+def _has_bom(raw: bytes | None) -> bool:
+    return (raw or b"").startswith(codecs.BOM_UTF8)
+
+
+def _form_fault(document: Document) -> str | None:
+    if format.trips_drift_guard(document.text):
+        return "Stray space or an empty entry beside a § line: Hermes refuses every replace and remove here."
+    if format.as_hermes_splits(document.text) != [entry.text for entry in document.entries]:
+        return "A § line that Hermes does not take as a delimiter: it reads it as part of an entry."
+    if _has_bom(document.raw):
+        return "The file starts with a byte order mark, which Hermes reads as part of the first entry."
+    return None
+
+
+class HermesHost(EditableHost):
+    name = "hermes"
+    separator = format.DELIMITER
+    counts_entries = True
+    skills_folder = "skills"
+
+    def detect(self, path: Path, forced: bool = False) -> Path | None:
+        return home.find_store(path, forced)
+
+    def discover(self) -> list[Path]:
+        return home.homes()
+
+    def load(self, path: Path, settings: Settings) -> Store:
+        root = path if path.is_dir() else path.parent
+        config = home.Configuration(root)
+        documents, problems, remarks = [], [], []
+        for file in home.memory_files(path):
+            about_user = file.name.upper().startswith("USER")
+            key, default, switch = _KEYS["user" if about_user else "memory"]
+            limit = (settings.user_limit if about_user else settings.memory_limit) or config.limit(key) or default
+            enabled = config.get("memory", switch) is not False
+            if not enabled:
+                remarks.append(f"The agent does not load {file.name}: memory.{switch} is false.")
+            blank = Document(file.name, file, None, "", (), 0, limit, "user" if about_user else "memory", enabled)
+            try:
+                documents.append(self.parse(blank, read_bytes(file)))
+            except UnreadableError as error:
+                problems.append(str(error))
+        return Store(str(path), self.name, root, tuple(documents), problems=tuple(problems), remarks=tuple(remarks))
+
+    def parse(self, document: Document, raw: bytes | None) -> Document:
+        text, damage = decode(raw)
+        bom = "\ufeff" if _has_bom(raw) else ""
+        entries: list[Entry] = []
+        line, counted = 1, 0
+        for start, end in format.spans(text):
+            line, counted = line + text.count("\n", counted, start), start
+            hidden = bool(bom and not entries) or bool(blocked_by(text[start:end]))
+            loaded = document.loaded and not hidden and not damage
+            entries.append(Entry(document.name, len(entries) + 1, text[start:end], line, (start, end), loaded=loaded))
+        size = format.size(bom + text)
+        return replace(document, raw=raw, text=text, entries=tuple(entries), size=size, damage=damage)
+
+    def findings(self, store: Store) -> Iterator[Finding]:
+        for document in store.documents:
+            if not document.damage and (fault := _form_fault(document)):
+                yield Finding("malformed", "warning", document.name, f"{fault} The merge can repair it.", line=1)
+            for entry in document.entries:
+                if entry.loaded or document.damage or not document.loaded:
+                    continue
+                cause = ", ".join(blocked_by(entry.text)) or "the byte order mark before it"
+                message = f"Hermes hides this entry from the agent, and it still takes room. Its scan matched: {cause}."
+                yield Finding("host-blocked", "warning", document.name, message, entry.number)
+
+    def render(self, store: Store, edits: Sequence[Edit]) -> dict[str, bytes | None]:
+        rendered: dict[str, bytes | None] = {}
+        for document in store.documents:
+            if own := [edit for edit in edits if edit.file == document.name]:
+                if document.damage:
+                    raise RefusedError(f"{document.name} is not valid UTF-8", "Convert it first; audit says how.")
+                text = format.DELIMITER.join(format.edited(document.entries, own))
+                rendered[document.name] = text.replace("\n", line_end(document.raw)).encode()
+        return rendered
+
+    def agent_edits(self, store: Store, edits: Sequence[Edit]) -> str:
+        # The file that gains text goes first, so that a failed second call loses none.
+        gaining = {edit.file for edit in edits if edit.entry is None}
+        calls = [
+            call
+            for document in sorted(store.documents, key=lambda document: document.name not in gaining)
+            if (own := [edit for edit in edits if edit.file == document.name])
+            for call in batch.calls(document, own)
+        ]
+        return "\n".join(json.dumps(call, ensure_ascii=False) for call in calls)
+
+    def limit_setting(self, document: Document) -> str:
+        return f"Raise memory.{_KEYS[document.role][0]} in the home's config.yaml."
+
+    def lock(self, store: Store, timeout: float) -> AbstractContextManager[object]:
+        return locked(home.memory_files(Path(store.path)), timeout)
+
+    def refuses(self, text: str) -> str | None:
+        if format.DELIMITER_LINE.search(text):
+            return "it holds a § line, which would split it in two"
+        if text.lstrip().startswith("[BLOCKED:"):
+            return "it starts like Hermes's own placeholder, and would skip its scan"
+        patterns = blocked_by(text)
+        return f"Hermes would hide it from the agent ({', '.join(patterns)})" if patterns else None
+
+    def surroundings(self, store: Store, settings: Settings) -> Surroundings:
+        return read_surroundings(store.root, settings.destinations) if store.root else Surroundings()
