@@ -9,12 +9,6 @@ from memory_hygiene.errors import UsageError
 
 Paths = tuple[str, ...]  # dotted paths: the first that holds a value counts
 Record = dict[str, Any]
-
-
-def _or_in(holder: str, *names: str) -> Paths:
-    return (*names, *(f"{holder}.{name}" for name in names))
-
-
 _LAST_USED = ("last_used_at", "last_used", "last_accessed_at", "lastUsedAt")
 
 
@@ -25,9 +19,9 @@ class Shape:
     entries: Paths
     text: Paths
     id: Paths = ("id",)
-    source: Paths = _or_in("metadata", "source")
+    source: Paths = ("source", "metadata.source")
     created_at: Paths = ("created_at", "createdAt")
-    last_used_at: Paths = _or_in("metadata", *_LAST_USED)
+    last_used_at: Paths = (*_LAST_USED, *(f"metadata.{name}" for name in _LAST_USED))
     scope: Paths = ()  # whose memory it is: these become the entry's headings
     speaker: Paths = ()  # a chat role, which stands in for a missing source
     free_form: bool = False  # the text may be any JSON value
@@ -55,7 +49,7 @@ PRESETS = {
         ("value",),
         id=("key",),
         source=("value.source",),
-        last_used_at=_or_in("value", *_LAST_USED),
+        last_used_at=tuple(f"value.{name}" for name in _LAST_USED),
         scope=("namespace",),
         free_form=True,
     ),
