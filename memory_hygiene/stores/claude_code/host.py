@@ -1,0 +1,93 @@
+"""Reading and rewriting a Claude Code memory folder."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from memory_hygiene.config import Settings
+from memory_hygiene.model import Document, Edit, Finding, HostName, Store
+from memory_hygiene.stores.claude_code import checks
+from memory_hygiene.stores.claude_code.index import MAX_LINES, MAX_UNITS, measure
+from memory_hygiene.stores.claude_code.links import leading_link, mentions
+from memory_hygiene.stores.claude_code.places import FOLDER, has_markdown, is_memory_folder, memory_folders
+from memory_hygiene.stores.files import decode
+from memory_hygiene.stores.markdown.folders import MEMORY, own_files, real
+from memory_hygiene.stores.markdown.host import MarkdownHost, unread
+from memory_hygiene.stores.markdown.loading import as_read, units, without
+from memory_hygiene.stores.markdown.rewrite import require_text
+
+
+class ClaudeCodeHost(MarkdownHost):
+    name: HostName = "claude-code"
+
+    def detect(self, path: Path, forced: bool = False) -> Path | None:
+        folder = real(path.parent if path.name == MEMORY else path)
+        if is_memory_folder(folder):
+            return folder
+        # A project's folder holds transcripts and memory/. One with Markdown of its own is something else.
+        inner = real(folder / FOLDER)
+        if path.name != MEMORY and not has_markdown(folder) and is_memory_folder(inner):
+            return inner
+        if forced and os.path.isdir(folder):
+            return inner if os.path.isdir(inner) and not os.path.lexists(folder / MEMORY) else folder
+        return None
+
+    def discover(self) -> list[Path]:
+        return memory_folders()
+
+    def load(self, path: Path, settings: Settings) -> Store:
+        problems: list[str] = []
+        remarks: list[str] = []
+        wanted = [unread(path, MEMORY, "memory", settings.memory_limit or MAX_UNITS)]
+        for name in own_files(path, settings.destinations, problems, remarks):
+            if name == MEMORY:
+                continue
+            if real(path / name).is_relative_to(path):
+                wanted.append(unread(path, name, "topic", loaded=False))
+            else:
+                remarks.append(f"Not audited, because it is a link that leaves the folder: {name}.")
+        documents = self._read(wanted, problems)
+        return Store(str(path), self.name, path, documents, problems=tuple(problems), remarks=tuple(remarks))
+
+    def parse(self, document: Document, raw: bytes | None) -> Document:
+        document = super().parse(document, raw)
+        if document.role == "topic":
+            return replace(document, size=units(as_read(document)))
+        root = Path(str(document.path)).parent
+        _, size, lost, comments = measure(document)
+        entries = []
+        for entry in document.entries:
+            if entry.kind == "item" and (link := leading_link(entry.text, root)):
+                entry = replace(entry, kind="index", link=link)
+            entries.append(replace(entry, loaded=False) if entry.span in comments else entry)
+        return replace(document, size=size, entries=without(entries, lost))
+
+    def findings(self, store: Store) -> Iterator[Finding]:
+        if (index := store.document(MEMORY)) and store.root:
+            yield from checks.lost_lines(index)
+            yield from checks.dead_links(index, store.root)
+            yield from checks.long_lines(index)
+            yield from checks.orphans(store, index, store.root)
+
+    def render(self, store: Store, edits: Sequence[Edit]) -> dict[str, bytes | None]:
+        """A topic file goes with the last index line that leads to it, unless the same edits move text into it."""
+        rendered = super().render(store, edits)
+        index = store.document(MEMORY)
+        removed = {edit.entry for edit in edits if edit.file == MEMORY and edit.entry and edit.text is None}
+        if index and store.root and removed:
+            needed = mentions(decode(rendered[MEMORY])[0], store.root)
+            needed |= {edit.file for edit in edits if edit.entry is None and edit.text}
+            unlinked = {entry.link for entry in index.entries if entry.number in removed} - needed
+            # A file that goes by two names may be linked by either.
+            staying = {real(store.root / name) for name in needed}
+            for topic in store.documents:
+                if topic.name in unlinked and real(store.root / topic.name) not in staying:
+                    require_text(topic)
+                    rendered[topic.name] = None
+        return rendered
+
+    def limit_setting(self, document: Document) -> str:
+        if document.limit and document.limit < MAX_UNITS:
+            return super().limit_setting(document)
+        return f"Move detail into topic files: Claude Code's {MAX_LINES} lines and {MAX_UNITS:,} characters are fixed."

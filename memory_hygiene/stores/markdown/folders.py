@@ -1,0 +1,71 @@
+"""Finding the Markdown files of a store."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from memory_hygiene.config import Folders
+from memory_hygiene.errors import UnreadableError
+from memory_hygiene.model import Role
+from memory_hygiene.stores.files import read_text
+
+MEMORY = "MEMORY.md"
+USER = "USER.md"
+ROLES: dict[str, Role] = {MEMORY: "memory", USER: "user"}
+_VENDORED = {"node_modules", "vendor", "third_party", "site-packages", "venv", "__pycache__", "dist", "build", "target"}
+
+
+def real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith((".md", ".markdown", ".mdx", ".mdc"))
+
+
+def names_in(folder: Path) -> list[str]:
+    """Empty for what is not a readable folder. Exact names, even where the file system ignores case."""
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def peek(path: Path) -> str:
+    """The text of a file that is only a sign of its host. Detection never fails."""
+    try:
+        return read_text(path) or ""
+    except UnreadableError:
+        return ""
+
+
+def walk(root: Path, problems: list[str]) -> Iterator[str]:
+    """The names of the Markdown files under `root`, shallow ones first. Hidden and vendored folders are skipped."""
+
+    def unreadable(error: OSError) -> None:
+        problems.append(f"cannot read {error.filename}: {error.strerror}. Check its owner and permissions.")
+
+    for folder, children, files in os.walk(root, onerror=unreadable):
+        # A folder in the place of a memory file is a fault to report.
+        names = [*files, *(child for child in children if child in ROLES)]
+        children[:] = sorted(name for name in children if name[0] != "." and name not in _VENDORED)
+        for name in sorted(names, key=lambda name: (name not in ROLES, name)):
+            if is_markdown(name) and not name.startswith("."):
+                yield Path(folder, name).relative_to(root).as_posix()
+
+
+def own_files(root: Path, folders: Folders, problems: list[str], remarks: list[str]) -> list[str]:
+    """`walk` without what merges write, and with one name for a file that has several."""
+    written = (folders.facts, folders.handoff, folders.postmortems, folders.project, "notes/postmortems", "skills")
+    places = sorted({os.path.relpath(root / os.path.expanduser(place), root) for place in written if place})
+    names: dict[Path, str] = {}
+    skipped = set()
+    for name in walk(root, problems):
+        place = next((place for place in places if f"{name}/".startswith(f"{place}/")), None)
+        if place and name not in ROLES:
+            skipped.add(place)
+        elif (known := names.setdefault(real(root / name), name)) not in ROLES and (root / known).is_symlink():
+            names[real(root / name)] = name
+    if skipped:
+        remarks.append(f"Not audited, because merges move text there: {', '.join(sorted(skipped))}.")
+    return list(names.values())
