@@ -47,10 +47,12 @@ _KINDS = _table(
 )
 _KIND_RUNS = {
     b"a ": 28, b"a.": 80, b"A.": 140, b"x.": 133, b" .": 140, b" A": 41, b"0 ": 162, b"0.": 175, b"0a": 156, b"0A": 405,
+    b" " * 64: 50,
 }  # fmt: skip
 # Words that end in a vowel or pile up consonants are seldom English, and so seldom one token.
 _SOUNDS = _table({b"aiou": ord("v"), b"bcdfglmnpqrstvx": ord("c"), b" .,\n": ord(" ")}, ord("x"))
 _SOUND_RUNS = {b"v ": 38, b"cccc": 139}
+_MEMORY_FACTOR = 1.03  # memory holds more names than documentation does
 
 
 def estimate(text: str) -> int:
@@ -60,4 +62,4 @@ def estimate(text: str) -> int:
         count = data.translate(table).count
         for run, weight in runs.items():
             hundredths += weight * count(run)
-    return max(1, (hundredths + 50) // 100)
+    return max(1, round(hundredths * _MEMORY_FACTOR / 100))

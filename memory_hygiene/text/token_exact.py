@@ -8,7 +8,8 @@ import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count, pairwise
+from io import BytesIO
+from itertools import chain, count, pairwise
 
 from memory_hygiene.text.vocabulary import NAME
 
@@ -23,8 +24,9 @@ _PIECE = (
 )
 _LAST_BOUNDARY = re.compile(r".*(?:\S(?= )|\n(?=[^\s/]))", re.DOTALL)  # no piece spans either place
 _WINDOW = 2048
+_LONGEST_PIECE = 256
 _NO_TOKEN = 1 << 30
-DIRECT_CHARACTERS = 60_000
+DIRECT_CHARACTERS = 50_000
 
 
 def _windows(text: str) -> Iterator[str]:
@@ -38,9 +40,11 @@ def _windows(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _tokens(vocabulary: bytes) -> list[bytes]:
-    """Each token in base64. The file lists them by rank."""
-    return vocabulary.split()[::2]
+def _tokens(vocabulary: bytes) -> Iterator[bytes]:
+    """Each token in base64. The file lists them by rank. Splitting it a block at a time halves the memory."""
+    file = BytesIO(vocabulary)
+    blocks = iter(lambda: file.read(1 << 15) + file.readline(), b"")
+    return chain.from_iterable(block.split()[::2] for block in blocks)
 
 
 class _Direct:
@@ -69,8 +73,10 @@ class _Direct:
                     ranks[pair] = self._rank(parts[pair] + parts[pair + 1])
         return len(parts)
 
-    def count(self, text: str) -> int:
-        return sum(self._count_piece(piece.encode()) for piece in self._pieces(text))
+    def count(self, text: str) -> int | None:
+        """None for text with a very long piece, which this way of merging would take quadratic time over."""
+        pieces = [piece.encode() for piece in self._pieces(text)]
+        return None if any(len(piece) > _LONGEST_PIECE for piece in pieces) else sum(map(self._count_piece, pieces))
 
 
 class ExactCounter:
@@ -89,10 +95,12 @@ class ExactCounter:
         ranks = dict(zip(map(a2b_base64, _tokens(self._vocabulary)), count()))
         return Encoding(NAME, pat_str=_PIECE, mergeable_ranks=ranks, special_tokens={}).encode_ordinary
 
+    def _count_window(self, text: str) -> int:
+        direct = self._direct.count(text) if self._budget >= 0 else None
+        return len(self._encode(text)) if direct is None else direct
+
     def count(self, text: str) -> int:
         if not text.isascii():
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         self._budget -= len(text)
-        if self._budget >= 0:
-            return sum(map(self._direct.count, _windows(text)))
-        return sum(len(self._encode(window)) for window in _windows(text))
+        return sum(map(self._count_window, _windows(text)))

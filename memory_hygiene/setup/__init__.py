@@ -1,0 +1,1 @@
+"""What is put on a machine once: the tokenizer's vocabulary and the agent's skill."""
