@@ -4,6 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from memory_hygiene import extras
@@ -28,6 +29,7 @@ class Provider(ABC):
     name: str
     input_fields: tuple[str, ...]
     output_field: str
+    bounds_arrays: bool  # whether its schemas may say how long an array is
 
     def __init__(self, model: str, settings: JudgeSettings) -> None:
         self.model, self.settings = model, settings
@@ -76,6 +78,7 @@ class Anthropic(Provider):
     name = "anthropic"
     input_fields = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
     output_field = "output_tokens"
+    bounds_arrays = False
 
     def _client(self, options: dict[str, Any]) -> Any:
         return extras.anthropic_client(self.sdk, **options)
@@ -97,28 +100,27 @@ class OpenAI(Provider):
     name = "openai"
     input_fields = ("prompt_tokens",)
     output_field = "completion_tokens"
+    bounds_arrays = True
     _takes_schema = True
 
     def _client(self, options: dict[str, Any]) -> Any:
         return extras.make_client(self.sdk.OpenAI, **options)
 
     def _complete(self, prompt: str, data: str, schema: Schema, max_tokens: int) -> str:
-        structured = self._takes_schema
+        messages = [{"role": "system", "content": prompt}, {"role": "user", "content": data}]
+        create = self.client.chat.completions.with_raw_response.create
+        send = partial(self._send, create, messages=messages, max_completion_tokens=max_tokens)
         form = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
+        structured = self._takes_schema
         try:
-            reply = self._send(
-                self.client.chat.completions.with_raw_response.create,
-                messages=[{"role": "system", "content": prompt}, {"role": "user", "content": data}],
-                max_completion_tokens=max_tokens,
-                **({"response_format": form} if structured else {}),
-            )
+            reply = send(response_format=form) if structured else send()
         except ServiceError as error:
             named = "response_format" in error.detail or "json_schema" in error.detail
             if not (structured and named and error.status in (400, 422)):
                 raise
             # The prompt shows the form as well, and the reply is checked either way.
+            reply = send()
             self._takes_schema = False
-            return self._complete(prompt, data, schema, max_tokens)
         choice = reply["choices"][0]
         if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
             raise BadReply(_REFUSED)

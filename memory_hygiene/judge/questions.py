@@ -90,8 +90,10 @@ class Question:
     def _fields(self, count: int) -> dict[str, Schema]:
         return {name: one_of(*_ids(count)) if schema is ID else schema for name, schema in self.fields.items()}
 
-    def schema(self, count: int) -> Schema:
-        return _record({self.answer: {"type": "array", "items": _record(self._fields(count))}})
+    def schema(self, count: int, bounded: bool) -> Schema:
+        """`bounded` also fixes the number of rows. Left to themselves, small models stop after the first."""
+        bounds = {"minItems": count, "maxItems": count} if bounded and "id" in self.fields else {}
+        return _record({self.answer: {"type": "array", "items": _record(self._fields(count)), **bounds}})
 
     def check(self, rows: object, count: int) -> list[Row]:
         """These rows about `count` entries, with none but the known fields. No server is trusted to enforce this."""
@@ -122,6 +124,11 @@ def one_line(text: str) -> str:
     return line if len(line) <= MAX_REASON else line[: MAX_REASON - 1].rstrip() + "…"
 
 
+def has_words(text: str) -> bool:
+    """A weak model copies the dots of the prompt's example."""
+    return any(map(str.isalnum, text))
+
+
 def placeholders(text: str) -> set[str]:
     return set(PLACEHOLDER.findall(text))
 
@@ -130,6 +137,6 @@ def wording(text: str | None, *sources: str) -> str | None:
     """Text that the model wrote for a store, unless it brings a secret, placeholder or hidden character of its own."""
     text, source = (text or "").strip(), "\n".join(sources)
     hidden = any(not char.isprintable() and char != "\n" for char in set(text) - set(source))
-    if not text or hidden or placeholders(text) - placeholders(source) or mask(text).text != text:
+    if not has_words(text) or hidden or placeholders(text) - placeholders(source) or mask(text).text != text:
         return None
     return text

@@ -147,7 +147,8 @@ class Judge:
         chosen = [entries[position] for position in batch]
         data = as_data(chosen)
         allowance = THINKING_TOKENS + ROW_TOKENS * len(batch) + (0 if question is VERDICT else len(data))
-        reply = self._provider.complete(question.prompt, data, question.schema(len(batch)), min(allowance, MAX_TOKENS))
+        schema = question.schema(len(batch), self._provider.bounds_arrays)
+        reply = self._provider.complete(question.prompt, data, schema, min(allowance, MAX_TOKENS))
         return _TIDY[question.name](question.read(reply, len(batch)), chosen)
 
     def _probe(self) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from memory_hygiene.judge.questions import ID, TEXT, Question, Row, one_line, one_of
+from memory_hygiene.judge.questions import ID, TEXT, Question, Row, has_words, one_line, one_of
 
 PIECE = 6000
 OVERLAP = 600  # an order that straddles a cut is whole in one of the two pieces
@@ -55,7 +55,7 @@ def tidy(rows: list[Row], entries: Sequence[Row]) -> list[Row]:
             continue
         reason = one_line(row["reason"])
         leaks = private and (_terms(reason) & private) - _terms(text)
-        row["reason"] = reason if reason and not leaks else _PLAIN[row["label"]]
+        row["reason"] = reason if has_words(reason) and not leaks else _PLAIN[row["label"]]
     return rows
 
 

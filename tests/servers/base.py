@@ -1,11 +1,16 @@
 """A JSON server on loopback that records its requests and fails on demand."""
 
+import atexit
 import json
 import socket
 import threading
 from dataclasses import dataclass, field
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
+
+from memory_hygiene import extras
 
 KEY = "made-up-key"
 HANG_UP = object()  # as a reply: close the connection without a word
@@ -45,11 +50,14 @@ def error(status, message="Something is wrong.", **headers):
     return Reply(body, status, {name.replace("_", "-"): str(value) for name, value in headers.items()})
 
 
+@cache
 def closed_url():
-    """The address of a loopback port that we held a moment ago, and on which nothing listens."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        return f"http://127.0.0.1:{held.getsockname()[1]}"
+    """A loopback port that refuses connections. It is the near end of one that we hold, so nobody else takes it."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    held = socket.create_connection(listener.getsockname())
+    atexit.register(listener.close)
+    atexit.register(held.close)
+    return f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -111,3 +119,18 @@ class Server:
 
     def answer(self, request):
         raise NotImplementedError
+
+
+def serving(server, monkeypatch, env):
+    """The body of a fixture: run the server, and point the SDK's variables at it."""
+    with server:
+        for name, value in env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+def skip_waits(monkeypatch):
+    """Record the pauses between retries instead of taking them. The clock stands at the epoch."""
+    waits = []
+    monkeypatch.setattr(extras, "time", SimpleNamespace(sleep=waits.append, time=lambda: 0))
+    return waits

@@ -1,12 +1,13 @@
 """A scripted model behind both Anthropic's Messages API and OpenAI's Chat Completions."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from tests.servers.base import KEY, Reply, Server, error
 
 INPUT_TOKENS, OUTPUT_TOKENS = 100, 10  # what each answer reports
-_UNSUPPORTED = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
+_BOUNDS = re.compile(r'"(min|max)(imum|Length|Items)"')  # which Anthropic does not take
 
 
 @dataclass
@@ -39,11 +40,7 @@ def _is_strict(schema):
     if not isinstance(schema, dict):
         return True
     closed = schema.get("additionalProperties") is False and set(schema["required"]) == set(schema["properties"])
-    return (
-        (closed or schema.get("type") != "object")
-        and not _UNSUPPORTED & set(schema)
-        and all(map(_is_strict, schema.values()))
-    )
+    return (closed or schema.get("type") != "object") and all(map(_is_strict, schema.values()))
 
 
 class JudgeServer(Server):
@@ -94,7 +91,7 @@ class JudgeServer(Server):
         form = body["output_config"]["format"]
         if {"temperature", "top_p", "top_k"} & set(body) or "anthropic-version" not in request.headers:
             return error(400, "A parameter is not supported.")
-        if form["type"] != "json_schema" or not _is_strict(form["schema"]) or body["max_tokens"] < 1:
+        if form["type"] != "json_schema" or not _is_strict(form["schema"]) or _BOUNDS.search(json.dumps(form)):
             return error(400, "The schema is not supported.")
         said = self._say(body["system"], request)
         return Reply(

@@ -1,14 +1,12 @@
 import sys
 from datetime import date
 from itertools import cycle, repeat
-from types import SimpleNamespace
 
 import pytest
 
-from memory_hygiene import extras
 from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.stores.anthropic import DESCRIPTION, api, load_stores, writers
-from tests.servers.base import HANG_UP, Reply, closed_url, error
+from tests.servers.base import HANG_UP, Reply, closed_url, error, serving, skip_waits
 from tests.servers.memory_stores import MemoryStoreServer
 
 USER = {"type": "user_actor", "user_id": "user_07"}
@@ -16,17 +14,13 @@ USER = {"type": "user_actor", "user_id": "user_07"}
 
 @pytest.fixture
 def server(monkeypatch):
-    with MemoryStoreServer() as server:
-        for name, value in server.env.items():
-            monkeypatch.setenv(name, value)
-        yield server
+    server = MemoryStoreServer()
+    yield from serving(server, monkeypatch, server.env)
 
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
-    waits = []
-    monkeypatch.setattr(extras, "time", SimpleNamespace(sleep=waits.append, time=lambda: 0))
-    return waits
+    return skip_waits(monkeypatch)
 
 
 def load(spec="anthropic:"):
