@@ -1,0 +1,77 @@
+"""Where one store's state lives, and the lock that gives it one writer at a time."""
+
+import fcntl
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.state import formats
+from memory_hygiene.state.atomic import Access, make_private_folder, replace_private, sweep, write_error
+
+_LABEL = "store.json"
+_POLL = 0.02
+_CREATE_TIMEOUT = 10
+
+
+def _read_label(folder: Path) -> str | None:
+    return formats.load(folder / _LABEL, lambda body: str(body["store"]))
+
+
+class StateFolder:
+    def __init__(self, root: Path, store: str) -> None:
+        self.root = root
+        self.store = store
+        tail = "-".join(store.split("/")[-2:]).lower()
+        slug = re.sub(r"[^a-z0-9]+", "-", tail)[-40:].strip("-") or "store"
+        self.path = root / f"{slug}-{formats.digest(store)[:12]}"
+        self.reports = self.path / "reports"
+        self.history = self.path / "history"
+        self.journal = self.path / "journal"
+        self.ledger = self.path / "ledger.json"
+
+    def exists(self) -> bool:
+        return _read_label(self.path) is not None
+
+    def create(self) -> None:
+        if not self.exists():
+            with self.lock(_CREATE_TIMEOUT):
+                pass
+
+    @contextmanager
+    def lock(self, timeout: float) -> Iterator[None]:
+        """Create the folder and hold it. The kernel lets go when the process dies, so no lock is ever stale."""
+        with ExitStack() as stack:
+            try:
+                make_private_folder(self.path)
+                # The folder itself is the lock: there is no lock file to delete, or to leave with the wrong owner.
+                descriptor = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(os.close, descriptor)
+                self._wait(descriptor, timeout)
+                if not self.exists():
+                    Access.within(self.root, 0o700).give(descriptor)
+                    replace_private(self.path / _LABEL, formats.encode({"store": self.store}))
+                for folder in (self.path, self.reports, self.journal):
+                    sweep(folder)
+            except OSError as error:
+                raise write_error(self.path, error) from None
+            yield
+
+    def _wait(self, descriptor: int, timeout: float) -> None:
+        deadline = time.monotonic() + timeout
+        while True:
+            try:
+                return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    cause = f"another memory-hygiene holds the lock on {self.path}"
+                    raise RefusedError(cause, "Try again when it has finished.") from None
+                time.sleep(_POLL)
+
+
+def known_stores(root: Path) -> list[str]:
+    """Every store that has state under `root`."""
+    return sorted(store for label in root.glob(f"*/{_LABEL}") if (store := _read_label(label.parent)))
