@@ -1,1 +1,29 @@
 """The words that tell what a clause is, one data file for each language."""
+
+from memory_hygiene.text.cues.languages import languages_of
+from memory_hygiene.text.cues.lexicon import (
+    DATE,
+    DATE_FILL,
+    NOTHING,
+    NUMBER,
+    THING,
+    VERSION,
+    Hit,
+    Lexicon,
+    lexicon,
+    tokens,
+)
+
+__all__ = [
+    "DATE",
+    "DATE_FILL",
+    "NOTHING",
+    "NUMBER",
+    "THING",
+    "VERSION",
+    "Hit",
+    "Lexicon",
+    "languages_of",
+    "lexicon",
+    "tokens",
+]

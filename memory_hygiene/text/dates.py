@@ -1,0 +1,197 @@
+"""Finds dates in any common spelling, and says whether they have passed."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from memory_hygiene.model import Span
+from memory_hygiene.text.clauses import pattern
+
+_YEAR = r"(?:19|20)\d\d"
+_END = r"(?![0-9A-Za-z%]|[.,:/]\d)"
+_TIME = r"(?:(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d| ?UTC)?)?"
+_ORDINAL = r"(?:st|nd|rd|th|er|º|\.|-го)?"
+_YEAR_FIRST = rf"({_YEAR})([-/.])(\d\d?)(?:\2(\d\d?){_TIME})?(?!\d)"
+_YEAR_LAST = rf"(\d\d?)([-/.])(?:(\d\d?)\2)?({_YEAR}|\d\d?){_END}"
+_EAST = r"(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日号일]|[份初底中末])?"
+_VIETNAMESE = rf"(?i)(?:(?:ngày )?(\d\d?) )?tháng (\d\d?)(?:(?:/| năm |, )({_YEAR}))?(?!\d)"
+_DAY_FIRST = rf"(?:\d\d?\.? ?[-–] ?)?(\d\d?){_ORDINAL}(?: of | de |[ -])?([^\W\d_]{{3,12}}+)"
+_DAY_AFTER = rf"(?:\d\d? ?[-–] ?)?(\d\d?)(?:st|nd|rd|th)?{_END}"
+_YEAR_AFTER = rf"\.?(?:,? | del? |-)({_YEAR}){_END}(?: года| г\b\.?)?"
+_WORD_BEFORE = r"(?<![^\W\d_])([^\W\d_]{1,12}+)\.?(?: del?|,)? \Z"
+# What leads up to a date in some language; a bare year, month or 8/17 is a date only after one of these.
+_LEADS = (
+    "in on since until till by from before after during of due early late mid last next through "
+    "em de desde até dia en hasta el im am seit bis ab vom ende anfang mitte le depuis du au fin début "
+    "в с до по к от на конце начале ngày năm từ đến hôm nel dal il sinds op w od"
+)
+_LEADING = frozenset(_LEADS.split())
+_ALSO_WORDS = frozenset({"set", "out", "ago", "mar", "may", "march", "dez", "mart", "marca", "mai", "mei", "maj"})
+_NOT_A_YEAR_AFTER = r" ?(?:px|ms|[kmg]b|chars?|characters|tokens|words|lines|rows|items|bytes|kcal|eur|usd|[€$])\b"
+_PLAIN_MONTHS = 2  # the English name and its short form open each line of the file
+
+
+class When(NamedTuple):
+    span: Span
+    first: date
+    last: date
+    has_year: bool = True
+    certain: bool = True  # false for what may as well be a name, a verb or a fraction
+
+    @property
+    def day(self) -> date | None:
+        return self.first if self.first == self.last else None
+
+
+@cache
+def _names() -> tuple[dict[str, int], frozenset[str]]:
+    lines = (Path(__file__).parent / "cues" / "months.txt").read_text(encoding="utf-8").splitlines()[1:]
+    rows = [line.split() for line in lines]
+    english = frozenset({"sept", *(name for row in rows for name in row[:_PLAIN_MONTHS])})
+    return {name: number for number, row in enumerate(rows, 1) for name in row}, english
+
+
+def _when(span: Span, today: date, year: str | None, month: int, day: str | None, certain: bool = True) -> When | None:
+    """A date without a year is taken in the year that puts it nearest to today."""
+    years = [int(year) + (2000 if len(year) < 3 else 0)] if year else [today.year - 1, today.year, today.year + 1]
+    found = []
+    for one in years:
+        try:
+            first = date(one, month, int(day or 1))
+            last = first if day else (first + timedelta(31)).replace(day=1) - timedelta(1)
+        except (ValueError, OverflowError):
+            continue
+        found.append(When(span, first, last, bool(year), certain))
+    return min(found, key=lambda when: abs(when.last - today), default=None)
+
+
+def _is_led(text: str, start: int) -> bool:
+    """Whether a word such as "since", or an opening bracket, announces a date here."""
+    before = text[max(0, start - 10) : start].lower()
+    return before.endswith(("(", "（")) or before.replace("(", " ").rstrip(" -").rpartition(" ")[2] in _LEADING
+
+
+def _year_last(match: re.Match[str], text: str, today: date) -> When | None:
+    one, mark, two, year = match.groups()
+    if two is None and len(year) == 4:
+        return _when(match.span(), today, year, int(one), None)
+    certain = True
+    if two is None:  # 8/17, or 17.08 after a word such as "am"
+        one, two, year = one, year, None
+        led = _is_led(text, match.start()) and text[match.start() - 1] not in "(（"
+        padded = len(two) == 2 and (mark == "/" or two[0] == "0" or len(one) == 2)
+        if mark == "-" or match[0] == "24/7" or not (padded or (led and mark == "/")) or (mark == "." and not led):
+            return None
+        heads = match.start() == 0 and text.startswith(":", match.end())
+        certain = (led or heads or one[0] == "0") and (mark == "/" or two[0] == "0" or int(one) > 12)
+    elif len(year) == 1 or (len(year) == 2 and mark != "/" and (len(one + two) < 4 or not 20 <= int(year) < 40)):
+        return None  # a version, such as 3.11.2
+    readings = [_when(match.span(), today, year, int(m), d, certain) for d, m in ((one, two), (two, one))]
+    # 03/04 is read both ways, and has passed only when both have.
+    found = [when for when in readings[: 1 if mark == "." else 2] if when]
+    if not found:
+        return None
+    return found[0]._replace(first=min(when.first for when in found), last=max(when.last for when in found))
+
+
+def _with_year(text: str, start: int, end: int, today: date, month: int, day: str | None) -> When | None:
+    year = pattern(_YEAR_AFTER).match(text, end)
+    return _when((start, year.end() if year else end), today, year[1] if year else None, month, day)
+
+
+def _named(text: str, start: int, end: int, today: date) -> When | None:
+    """A date whose month is a word, around the number that starts at `start`."""
+    months, english = _names()
+    if (match := pattern(_DAY_FIRST).match(text, start)) and (name := match[2].lower()) in months:
+        when = _with_year(text, start, match.end(), today, months[name], match[1])
+        if when and (when.has_year or match[2] not in _ALSO_WORDS or (name not in english and _is_led(text, start))):
+            return when
+    word = text[max(0, start - 14) : start].rstrip(" .,").removesuffix(" de").rpartition(" ")[2].lstrip("([*_")
+    if word.lower() not in months and word.rpartition("-")[2].lower() not in months:
+        return None
+    before = pattern(_WORD_BEFORE).search(text, max(0, start - 18), start)
+    if not before or (name := before[1].lower()) not in months:
+        return None
+    if end - start == 4:
+        when = _with_year(text, before.start(), before.end(1), today, months[name], None)
+        return (
+            when
+            if when and when.has_year and (name in english or name not in _ALSO_WORDS or "de" in before[0])
+            else None
+        )
+    day = pattern(_DAY_AFTER).match(text, start)
+    if day and name in english and before[1] not in _ALSO_WORDS:
+        return _with_year(text, before.start(), day.end(), today, months[name], day[1])
+    return None
+
+
+def _period(text: str, start: int, end: int, today: date) -> When | None:
+    """A quarter or a bare year."""
+    digits = text[start:end]
+    if text[start - 1 : start] == "Q" and digits in ("1", "2", "3", "4"):
+        when = _with_year(text, start - 1, end, today, 3 * int(digits), None)
+        return when and when._replace(first=when.first.replace(month=when.first.month - 2), certain=when.has_year)
+    if len(digits) != 4 or not 1900 < int(digits) < 2100 or pattern(_NOT_A_YEAR_AFTER).match(text, end):
+        return None
+    suffixed = text.startswith(("年", "년", " год", "-"), end)
+    if suffixed or (_is_led(text, start) and pattern(_END).match(text, end)):
+        year = int(digits)
+        return When((start, end + text.startswith("年", end)), date(year, 1, 1), date(year, 12, 31))
+    return None
+
+
+def _at(text: str, start: int, end: int, today: date) -> When | None:
+    following = text[end : end + 2]
+    if following[:1] in ("-", "/", ".") and following[1:].isdigit():
+        if (match := pattern(_YEAR_FIRST).match(text, start)) and (match[4] or len(match[3]) == 2):
+            return _when(match.span(), today, match[1], int(match[3]), match[4])
+        match = pattern(_YEAR_LAST).match(text, start)
+        if match and not text[start - 1 : start].isalpha() and (when := _year_last(match, text, today)):
+            return when
+    if not following.isascii() and (match := pattern(_EAST).match(text, start)):
+        return _when(match.span(), today, match[1], int(match[2]), match[3])
+    return _named(text, start, end, today) or _period(text, start, end, today)
+
+
+def _numbered(text: str, today: date) -> Iterator[When]:
+    for match in pattern(_VIETNAMESE).finditer(text) if "háng " in text else ():
+        if when := _when(match.span(), today, match[3], int(match[2]), match[1]):
+            yield when
+    reached = 0
+    for match in pattern(r"[0-9](?<![0-9].)(?<![0-9][.:,/].)[0-9]*+").finditer(text):
+        start, end = match.span()
+        if start >= reached and end - start <= 4 and (when := _at(text, start, end, today)):
+            reached = when.span[1]
+            yield when
+
+
+def _bare_months(text: str, today: date, words: frozenset[str]) -> Iterator[When]:
+    months, english = _names()
+    if words.isdisjoint(months):
+        return
+    for match in pattern(r"[^\W\d_]{3,}+").finditer(text):
+        if (name := match[0].lower()) in months:
+            led = _is_led(text, match.start()) and not text.startswith(("'s", "’s"), match.end())
+            plain = name in english and match[0].istitle()
+            # Short names are people too: "by Jan", "from Jun".
+            person = len(name) == 3 and text[max(0, match.start() - 5) : match.start()].endswith(("by ", "from "))
+            if plain or (led and name not in _ALSO_WORDS and len(name) > 3) or (led and name in ("mai", "мае", "мая")):
+                when = _when(match.span(), today, None, months[name], None, led and not person)
+                yield from [when] if when else ()
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(pattern(r"[^\W\d_]++").findall(text.lower()))
+
+
+def find(text: str, today: date, words: frozenset[str] | None = None) -> list[When]:
+    """Every date in `text`, in order. `words` is `words_of(text)`, for a caller that has it already."""
+    candidates = [*_numbered(text, today), *_bare_months(text, today, words_of(text) if words is None else words)]
+    found: list[When] = []
+    for when in sorted(candidates, key=lambda when: (when.span[0], -when.span[1])):
+        if not found or when.span[0] >= found[-1].span[1]:
+            found.append(when)
+    return found

@@ -1,0 +1,154 @@
+"""An entry taken apart into units, each with the signs that its words give."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, NamedTuple
+
+from memory_hygiene.model import Span
+from memory_hygiene.text import dates
+from memory_hygiene.text.clauses import HIDDEN, Joint, Part, parse, pattern, shield
+from memory_hygiene.text.cues import DATE, DATE_FILL, Hit, Lexicon, languages_of, lexicon, tokens
+from memory_hygiene.text.reading.grammar import Verb, main_verb
+from memory_hygiene.text.reading.values import Nature
+
+# How far a unit leans towards being stale.
+FIRM, STATED, ANCHORED, SILENT, HINT, LIKELY, SURE = range(-3, 4)
+
+Role = Literal["on", "until", "since", "as-of", "pinned", "bare"]
+_ROLES: tuple[Role, ...] = ("as-of", "until", "since", "on", "pinned")
+
+
+class Dated(NamedTuple):
+    when: dates.When
+    role: Role
+    lead: str  # the word that gives it its role
+    passed: bool
+
+
+class Verdict(NamedTuple):
+    nature: Nature
+    lean: int
+    evidence: tuple[str, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    """The smallest piece that is judged: the words between two marks of punctuation."""
+
+    start: int
+    end: int
+    joint: Joint
+    hits: list[Hit]
+    found: dict[str, str]  # for each kind of cue, its first words
+    verb: Verb
+    dates: list[Dated]
+    asides: list[tuple[Span, list["Unit"]]] = field(default_factory=list)
+    verdict: Verdict = Verdict("fact", SILENT)  # noqa: RUF009
+    label: bool = False  # a few words before a colon
+    causal: bool = False  # the tail of a clause, from "because" on
+
+    @property
+    def lean(self) -> int:
+        return self.verdict.lean
+
+    def has(self, kinds: frozenset[str]) -> bool:
+        return not kinds.isdisjoint(self.found)
+
+    def words(self, *kinds: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.found[kind] for kind in kinds if self.found.get(kind)))
+
+    def opens_with(self, kind: str) -> bool:
+        """Whether a cue of this kind comes before any word but "and", "also" and the like."""
+        for kinds, _ in self.hits:
+            if kind in kinds or "filler" not in kinds:
+                return kind in kinds
+        return False
+
+
+def _is_embedded(plain: str, span: Span) -> bool:
+    """Whether a date is part of a file name, an address, code or a quote."""
+    start, end = span
+    if plain[start] == HIDDEN or pattern(r"[/_][\w*]|[.-][A-Za-z]|/").match(plain, end):
+        return True
+    return bool(pattern(r"(?:[/=@]|[A-Za-z0-9][-_.])\Z").search(plain, max(0, start - 2), start))
+
+
+class Scan:
+    """One pass over an entry."""
+
+    def __init__(self, text: str, today: date) -> None:
+        self.text, self.today = text, today
+        self.plain = shield(text)
+        self.words = dates.words_of(text)
+        self.cues: Lexicon = lexicon(languages_of(text, self.words))
+        self.dates = dates.find(text, today, self.words)
+        self._spoken = [when for when in self.dates if not _is_embedded(self.plain, when.span)]
+        self._starts = [when.span[0] for when in self._spoken]
+        pieces, reached = [], 0
+        for when in self._spoken:
+            pieces += [self.plain[reached : when.span[0]], DATE_FILL * (when.span[1] - when.span[0])]
+            reached = when.span[1]
+        pieces = [
+            piece if index % 2 else piece.replace(DATE_FILL, HIDDEN)
+            for index, piece in enumerate([*pieces, self.plain[reached:]])
+        ]
+        self.filled = "".join(pieces)  # a date's own commas and full stops part nothing
+        self._lowered = self.filled.replace("İ", "I").lower().replace("’", "'")
+        self._foreign = not text.isascii()
+        self.units = self._units(parse(self.filled))
+
+    def _between(self, spans: list[Span]) -> list[dates.When]:
+        at = self._starts
+        return [when for start, end in spans for when in self._spoken[bisect_left(at, start) : bisect_left(at, end)]]
+
+    def _dated(self, hits: list[Hit], spans: list[Span]) -> list[Dated]:
+        places = [index for index, (kinds, _) in enumerate(hits) if DATE in kinds]
+        found = []
+        for index, when in zip(places, self._between(spans), strict=False):
+            before = [hit for hit in hits[max(0, index - 2) : index] if "weekday" not in hit[0] and hit[1] != "the"]
+            around = [*before[-1:], *(hit for hit in hits[index + 1 : index + 2] if "postposed" in hit[0])]
+            role, lead = next(
+                ((role, word) for role in _ROLES for kinds, word in around if role in kinds), ("bare", "")
+            )
+            found.append(Dated(when, role, lead, when.last < self.today))
+        return found
+
+    def unit(self, spans: list[Span], joint: Joint) -> Unit:
+        """The unit that is made of these stretches of the text."""
+        lowered = self._lowered
+        hits = self.cues.hits(tokens(" ".join([lowered[start:end] for start, end in spans]), self._foreign))
+        found = {kind: word for kinds, word in reversed(hits) for kind in kinds}
+        dated = self._dated(hits, spans) if DATE in found else []
+        return Unit(spans[0][0], spans[-1][1], joint, hits, found, main_verb(hits), dated)
+
+    def _with_asides(self, part: Part) -> Unit:
+        edges = [part.start, *(edge for aside in part.asides for edge in aside[:2]), part.end]
+        unit = self.unit(list(zip(edges[::2], edges[1::2], strict=True)), part.joint)
+        unit.asides = [((aside.start, aside.end), self._units(list(aside.parts))) for aside in part.asides]
+        return unit
+
+    def _at_cause(self, unit: Unit) -> list[Unit]:
+        """A rule and the story that it gives as its reason are two units."""
+        for kinds, word in unit.hits[2:12]:
+            at = self._lowered.find(f" {word} ", unit.start, unit.end) if "cause" in kinds else -1
+            if at > unit.start:
+                tail = self.unit([(at + len(word) + 2, unit.end)], "dash")
+                told = tail.verb.tense == "past" or "occasion" in tail.found
+                if told and ("recent" in tail.found or any(one.passed and one.when.certain for one in tail.dates)):
+                    head = self.unit([(unit.start, at)], unit.joint)
+                    tail.start, tail.causal = at + 1, True
+                    if head.verb.tense != "past" and DATE not in tail.hits[0][0]:
+                        return [head, tail]
+        return [unit]
+
+    def _units(self, parts: list[Part]) -> list[Unit]:
+        units: list[Unit] = []
+        for part in parts:
+            unit = self._with_asides(part) if part.asides else self.unit([(part.start, part.end)], part.joint)
+            dated_reason = "cause" in unit.found and (unit.dates or "recent" in unit.found) and not part.asides
+            units += self._at_cause(unit) if dated_reason else [unit]
+        for unit in units:
+            short = len(unit.hits) <= (10 if self.text[unit.start] >= "\u3400" else 6)
+            unit.label = short and self.text[unit.end : unit.end + 1] in (":", "：")
+        return units

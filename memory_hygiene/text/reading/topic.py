@@ -1,0 +1,68 @@
+"""What an entry is about, and the three questions of the morning merge."""
+
+from memory_hygiene.model import Questions
+from memory_hygiene.text.clauses import HIDDEN, pattern
+from memory_hygiene.text.cues import THING
+from memory_hygiene.text.reading.signs import LIKELY, Scan, Unit
+from memory_hygiene.text.reading.values import STANDING, About
+from memory_hygiene.text.trim import label_of
+
+_PERSONAL = frozenset({"user", "preference", "life", "person", "wish"})
+_ENDS_SUBJECT = frozenset(
+    {"be", "was", "have", "present", "preposition", "means", "stative", "rule", "preference", "wish", THING}
+)
+_NOT_A_NAME = frozenset({"log", "rule", "lesson", "preference", "stamp", "filler", "anaphor", "condition", "@"})
+_MAX_WORDS = 4
+
+
+def about(lasting: list[Unit]) -> About | None:
+    """Whether an entry describes the user or their surroundings, when all its signs agree."""
+    if not lasting:
+        return None
+    technical = sum("world" in unit.found or THING in unit.found for unit in lasting)
+    first = lasting[0]
+    opens_on_user = bool(first.hits) and not _PERSONAL.isdisjoint(first.hits[0][0]) and "wish" not in first.hits[0][0]
+    if (
+        opens_on_user
+        and not technical
+        and any(unit.has(_PERSONAL - {"user"}) or "be" in unit.found for unit in lasting)
+    ):
+        return "user"
+    personal = any(
+        unit.has(_PERSONAL) or unit.verdict.nature in STANDING or (unit.verb.opens and unit.verb.tense == "present")
+        for unit in lasting
+    )
+    named = any("world" in unit.found for unit in lasting) and any(THING in unit.found for unit in lasting)
+    return "world" if named and not personal else None
+
+
+def subject(scan: Scan) -> str | None:
+    """The entry's label, else the words before its first verb, else the first name in it."""
+    if not scan.units:
+        return None
+    first = next((unit for unit in scan.units if unit.lean < LIKELY and unit.hits), scan.units[0])
+    label = label_of(scan.text)
+    if label and (scan.text[0] == "[" or any(_NOT_A_NAME.isdisjoint(kinds) for kinds, _ in scan.units[0].hits)):
+        return label.rpartition(" > ")[2].strip("`")
+    ends = next((index for index, (kinds, _) in enumerate(first.hits) if not _ENDS_SUBJECT.isdisjoint(kinds)), 0)
+    named = [word for kinds, word in first.hits[:ends] if "article" not in kinds]
+    if (
+        named
+        and len(named) <= _MAX_WORDS
+        and not first.verb.opens
+        and all(_NOT_A_NAME.isdisjoint(kinds) for kinds, _ in first.hits[:ends])
+    ):
+        said = scan.text[first.start : min(first.end, first.start + 200)]
+        start, last = said.lower().find(named[0]), said.lower().find(named[-1], max(0, said.lower().find(named[0])))
+        if 0 <= start <= last:
+            return said[start : last + len(named[-1])]
+    name = pattern(r"(?<=[a-z,] )[A-Z][\w-]{1,30}+(?: [A-Z][\w-]{1,30}+){0,2}").search(
+        scan.filled, first.start, first.end
+    )
+    return name[0] if name and HIDDEN not in name[0] else None
+
+
+def questions(lasting: list[Unit], topic: About | None) -> Questions:
+    standing = any(unit.verdict.nature in STANDING for unit in lasting)
+    guards = standing or any(unit.verdict.nature == "procedure" or "told" in unit.found for unit in lasting)
+    return Questions(standing or topic == "user", guards, bool(lasting))
