@@ -58,7 +58,10 @@ def _asked_wait(headers: Any) -> float | None:
     from email.utils import mktime_tz, parsedate_tz
 
     moment = parsedate_tz(headers.get("retry-after", ""))
-    return max(0.0, mktime_tz(moment) - time.time()) if moment else None
+    try:
+        return max(0.0, mktime_tz(moment) - time.time()) if moment else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def _address(error: Any) -> str:

@@ -92,6 +92,13 @@ def test_passing_failures_are_waited_out(server, waits):
     assert waits == [0.5, 1, 2, 7, 0.25, 9]
 
 
+@pytest.mark.parametrize("wait", ["soon", "Thu, 01 Jan 99999 00:00:00 GMT"])
+def test_an_unreadable_retry_after_is_ignored(server, waits, wait):
+    server.add_store(notes(1))
+    server.fail_first(error(429, retry_after=wait))
+    assert (contents(load()[0]), waits) == (notes(1), [0.5])
+
+
 @pytest.mark.parametrize("reply", [error(429, retry_after=86_400), error(500, x_should_retry="false"), error(400)])
 def test_what_will_not_pass_soon_is_not_waited_for(server, waits, reply):
     server.fault = lambda request: reply
