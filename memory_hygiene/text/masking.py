@@ -67,7 +67,7 @@ class Masker:
             if not new:
                 break
             hits = merge(hits + _before_masking(new, masked, hits))
-            masked = _render(text, hits, context)
+            masked = _render(text, hits)
             view = View(masked.text)
         contacts = tuple(Contact(hit.kind, (hit.start, hit.end)) for hit in view.in_source(find_contacts(view)))
         return Masked(masked.text, masked.secrets, contacts) if contacts else masked
@@ -136,7 +136,7 @@ def _before_masking(new: list[Hit], masked: Masked, hits: list[Hit]) -> list[Hit
     return [hit._replace(start=place(hit.start), end=place(hit.end)) for hit in new]
 
 
-def _render(text: str, hits: list[Hit], context: str) -> Masked:
+def _render(text: str, hits: list[Hit]) -> Masked:
     taken = set(PLACEHOLDER.findall(text))
     free = (name for number in count(1) if (name := f"[SECRET-{number}]") not in taken)
     placeholders: dict[str, str] = {}
@@ -152,15 +152,11 @@ def _render(text: str, hits: list[Hit], context: str) -> Masked:
         done, length = hit.end, start + len(placeholders[value])
         spans.append((start, length))
     result = "".join(parts) + text[done:]
-    secrets = (
-        Secret(
-            result[slice(*span)],
-            text[hit.start : hit.end],
-            hit.kind,
-            hit.personal,
-            span,
-            env_name(result, span, hit.kind, context),
-        )
-        for hit, span in zip(hits, spans, strict=True)
-    )
+    names: dict[str, str] = {}
+    secrets = []
+    for hit, span in zip(hits, spans, strict=True):
+        value = text[hit.start : hit.end]
+        if value not in names:
+            names[value] = env_name(result, span, hit.kind)
+        secrets.append(Secret(placeholders[value], value, hit.kind, hit.personal, span, names[value]))
     return Masked(result, tuple(secrets))

@@ -1,11 +1,22 @@
 """Finds secrets and personal data. Use it through `memory_hygiene.text.masking`."""
 
-from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern
+from memory_hygiene.text.secrets.accounts import uncued_pairs
+from memory_hygiene.text.secrets.cued import find_cued, hit
+from memory_hygiene.text.secrets.cues import find_cues
+from memory_hygiene.text.secrets.hits import Hit, apart_from
+from memory_hygiene.text.secrets.layout import find_in_layout
+from memory_hygiene.text.secrets.personal import find_personal
+from memory_hygiene.text.secrets.syntax import find_in_syntax, find_private_keys
 from memory_hygiene.text.secrets.vendors import find_vendor_keys
 from memory_hygiene.text.secrets.view import View
 
 
 def find_secrets(view: View, context: str) -> list[Hit]:
-    prose = pattern(r"(?i)\b(?:password|pwd)(?: is |: ?|=| )(?=\S{0,40}\d)(\S*[^\s.,])").finditer(view.text)
-    return find_vendor_keys(view) + [Hit(*match.span(1), "password") for match in prose]
+    """Every hit, the surest detector's first. They may overlap."""
+    cues = find_cues(view)
+    placed = find_in_syntax(view)
+    guessed = find_cued(view, cues) + find_in_layout(view, cues, context)
+    guessed += [hit(span, "password") for span in uncued_pairs(view.text)]
+    if placed and guessed:  # the syntax knows better where such a value begins and ends
+        guessed = apart_from(guessed, placed)
+    return find_private_keys(view) + find_vendor_keys(view) + find_personal(view) + placed + guessed

@@ -1,6 +1,7 @@
 """What every detector returns, and the placeholder that takes its place."""
 
 import re
+from bisect import bisect_left
 from typing import NamedTuple
 
 PLACEHOLDER = re.compile(r"\[SECRET-[0-9]+\]")
@@ -11,6 +12,13 @@ class Hit(NamedTuple):
     end: int
     kind: str
     personal: bool = False
+
+
+def apart_from(hits: list[Hit], others: list[Hit]) -> list[Hit]:
+    """The hits that overlap none of the others."""
+    taken = merge(others)
+    starts = [other.start for other in taken]
+    return [hit for hit in hits if not (at := bisect_left(starts, hit.end)) or taken[at - 1].end <= hit.start]
 
 
 def merge(hits: list[Hit]) -> list[Hit]:

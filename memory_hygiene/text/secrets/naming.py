@@ -7,10 +7,10 @@ from memory_hygiene.text.secrets.hits import PLACEHOLDER
 from memory_hygiene.text.secrets.lists import pattern, words
 
 _REACH = 100
-_DULL = ("connector", "filler", "subject", "place", "function", "unnamed")
+_DULL = ("copula", "lead", "filler", "preposition", "function", "unnamed")
 
 
-def env_name(masked: str, span: Span, kind: str, context: str) -> str:
+def env_name(masked: str, span: Span, kind: str) -> str:
     """Such as MEMORY_GRAFANA_PASSWORD. Only masked text is read, so no value can end up in the name."""
     suffix = pattern("[a-z0-9]+").findall(kind.lower())
     subject = ""
@@ -21,9 +21,6 @@ def env_name(masked: str, span: Span, kind: str, context: str) -> str:
         sentence = pattern(r"\. |; |。|\[SECRET-\d+\]").split(before)[-1]
         after = masked[span[1] : span[1] + _REACH].partition("\n")[0]
         subject = next(filter(None, (_subject(part, suffix) for part in (sentence, before, after))), "")
-        if not subject and "|" not in context:
-            # The caller's context may be unmasked, so it lends only a word that the lists already hold.
-            subject = next((word for word in context[:_REACH].lower().split() if word in words("service")), "")
     return "_".join(["memory", *filter(None, [subject]), *suffix]).upper()
 
 

@@ -1,0 +1,59 @@
+"""Passwords written beside a user name: `admin / X`, `deploy:X`."""
+
+from memory_hygiene.model import Span
+from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.shapes import Grade, grade, is_hex, is_plain_word
+from memory_hygiene.text.secrets.tokens import value_at
+
+_PAIR = r"""(?a)(?<![\w./:@~$+-])([A-Za-z][\w.@+\\-]{0,50}+)[`'"*]{0,2}( ?/ ?|:| : | \| )(?=[^\s/])"""
+_REACH = 70
+
+
+def pairs(text: str, cue_end: int, firm: bool) -> list[Span]:
+    """`text` starts with a cue, which may itself be the name. A `firm` cue, such as "login", speaks of credentials."""
+    spans = []
+    for match in pattern(_PAIR).finditer(text, 0, cue_end + _REACH):
+        name, separator = match.groups()
+        gap = text[cue_end : match.start()]
+        value = value_at(text, match.end())
+        if pattern(r"\n|\. ").search(gap.lstrip(": \n")):
+            break
+        if value is None or is_hex(value.text) and len(value.text) in (7, 12, 40):
+            continue
+        if separator == ":" and pattern(r"\d\.\d").search(name):  # a model or an image, and its tag
+            continue
+        usual = name.lower() in words("account name")
+        direct = len(gap.split()) <= 1 or gap.rstrip(" `'\"*(").endswith((":", " is", " are", " as", " with", "="))
+        if match.start() < cue_end and not usual:  # "login:maria" names a user, and "ssh/config2" a file
+            direct = False
+        level = grade(value.text)
+        if level == Grade.WORD:
+            told = value.text in words("default") or (firm and direct and not is_plain_word(value.text))
+            fits = usual and told and separator != " | " and (firm or value.text == name)
+        elif level == Grade.NUMBER:
+            fits = "/" in separator and direct and (usual or firm) and value.text.isdigit()
+        else:
+            fits = level >= _needed(firm, direct, usual, separator)
+        if fits:
+            spans.append((value.start, value.end))
+    return spans
+
+
+def _needed(firm: bool, direct: bool, usual: bool, separator: str) -> Grade:
+    if not direct or separator == " | ":
+        return Grade.LIKELY if (firm or usual) and "/" in separator else Grade.STRONG
+    if firm:
+        return Grade.NAME if usual else Grade.MIXED if "/" in separator else Grade.LIKELY
+    return Grade.MIXED if usual and separator == " / " else Grade.LIKELY
+
+
+def uncued_pairs(text: str) -> list[Span]:
+    """With no cue at all, the second half must be unmistakable."""
+    if "/" not in text or not any(symbol in text for symbol in "!@#$%&"):
+        return []
+    spans = []
+    for match in pattern(r"(?a)(?<![^\s(`])[a-z][\w.@-]{1,40}+`? ?/ ?(?=`?[\w.-]{0,30}+[!@#$%&])").finditer(text):
+        value = value_at(text, match.end())
+        if value and len(value.text) >= 8 and "/" not in value.text and grade(value.text) == Grade.STRONG:
+            spans.append((value.start, value.end))
+    return spans
