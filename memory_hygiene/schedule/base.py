@@ -47,6 +47,13 @@ def listing(files: Mapping[Path, str]) -> str:
     return "\n".join(f"# {path}\n{text}" for path, text in files.items())
 
 
+def delete(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot remove {path}: {error.strerror}", "Check its folder's permissions.") from None
+
+
 def call(*command: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(command, input=stdin, env=env, capture_output=True, timeout=TIMEOUT_SECONDS)

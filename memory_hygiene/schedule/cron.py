@@ -54,7 +54,7 @@ def _write(lines: list[bytes]) -> None:
 
 
 def _ours(lines: list[bytes]) -> str | None:
-    return b"".join(filter(_is_ours, lines)).decode("utf-8", "replace") or None
+    return b"".join(line for line in lines if _is_ours(line)).decode("utf-8", "replace") or None
 
 
 def _check_shell(above: list[bytes]) -> None:

@@ -12,10 +12,10 @@ from zoneinfo import ZoneInfo
 
 from memory_hygiene.config import APP
 from memory_hygiene.errors import RefusedError, UsageError
-from memory_hygiene.schedule.base import Outcome, Scheduler, call, complaint, installed, listing
+from memory_hygiene.schedule.base import Outcome, Scheduler, call, complaint, delete, installed, listing
 from memory_hygiene.schedule.hermes_script import HEAD, cron_expression, script_text
 from memory_hygiene.schedule.job import Job
-from memory_hygiene.setup.files import delete, put
+from memory_hygiene.state.atomic import write_private
 from memory_hygiene.stores.files import read_text
 from memory_hygiene.stores.hermes.home import Configuration
 from memory_hygiene.stores.structured import dig, parse_json
@@ -94,7 +94,7 @@ class Hermes(Scheduler):
         if before is None and os.path.lexists(self._script):
             raise RefusedError(f"{self._script} is not a script that this command wrote", "Rename it.")
         known = bool(self._records())
-        put(self._script, text.encode())
+        write_private(self._script, text.encode())
         if changes and not shutil.which("hermes"):
             message = f"Wrote {self._script}. The job is not scheduled yet: hermes is not on PATH, so run this."
             return Outcome([message], self._by_hand(changes))

@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 
 from memory_hygiene.config import APP
-from memory_hygiene.errors import UsageError
-from memory_hygiene.schedule.base import Outcome, Scheduler, call, complaint, installed, listing
+from memory_hygiene.errors import HygieneError, UsageError
+from memory_hygiene.schedule.base import Outcome, Scheduler, call, complaint, delete, installed, listing
 from memory_hygiene.schedule.job import Job
-from memory_hygiene.setup.files import delete, put
+from memory_hygiene.state.atomic import write_private
 from memory_hygiene.stores.files import read_text
 
 SERVICE, TIMER = f"{APP}.service", f"{APP}.timer"
@@ -77,15 +77,15 @@ class Systemd(Scheduler):
         before, wanted = self._present(), self._wanted(job)
         try:
             for path, text in wanted.items():
-                put(path, text.encode())
+                write_private(path, text.encode())
             _systemctl("daemon-reload")
             _systemctl("enable", "--now", TIMER)
-        except UsageError:
+        except HygieneError:
             # Units that stayed behind would look like a job that runs.
             for path in wanted.keys() - before.keys():
                 delete(path)
             for path, text in before.items():
-                put(path, text.encode())
+                write_private(path, text.encode())
             raise
         return Outcome(
             [

@@ -12,7 +12,7 @@ from pathlib import Path
 from memory_hygiene.config import APP, Config
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.resources import TEMPLATES
-from memory_hygiene.setup.files import put
+from memory_hygiene.state.atomic import write_private
 from memory_hygiene.stores import registry
 from memory_hygiene.stores.files import read_bytes
 from memory_hygiene.stores.skills import SKILL_FILE
@@ -79,7 +79,7 @@ def install_skill(target: Target, options: Sequence[str] = (), force: bool = Fal
             )
         copies = (target.file.with_name(f"{SKILL_FILE}.{number}.bak") for number in count(1))
         copy = next(file for file in copies if not os.path.lexists(file))
-        put(copy, old)
+        write_private(copy, old)
         message += f" Your version is now {copy.name}."
-    put(target.file, new)
+    write_private(target.file, new)
     return message + (" A running gateway lists it after a restart." if target.host == "hermes" else "")

@@ -9,7 +9,7 @@ from urllib.error import HTTPError
 from urllib.request import build_opener
 
 from memory_hygiene.errors import UsageError
-from memory_hygiene.setup.files import put
+from memory_hygiene.state.atomic import write_private
 from memory_hygiene.stores.files import read_bytes
 from memory_hygiene.text.vocabulary import NAME, SIZE, URL, cache_path, find_vocabulary, is_genuine, read_genuine
 
@@ -67,5 +67,5 @@ def install_vocabulary(file: Path | None = None) -> str:
     data = _read_copy(file) if file else None
     if read_genuine(target):
         return f"The vocabulary is already in {target}. Token counts are exact."
-    put(target, data or find_vocabulary() or download(os.environ.get(URL_VARIABLE) or URL))
+    write_private(target, data or find_vocabulary() or download(os.environ.get(URL_VARIABLE) or URL))
     return f"Saved the vocabulary as {target}. Token counts are now exact."

@@ -33,22 +33,18 @@ def _find_records(value: Any, shapes: list[Shape], fields: ExportFields) -> tupl
     """The path of the records and the records: a list, or a table of them by id. None where there are none."""
     if isinstance(value, list) and not fields.entries:
         return "", value
-    paths = [path for shape in reversed(shapes) for path in shape.entries]
+    alone = isinstance(value, dict) and not fields.entries and "entries" not in value
+    if alone and any(shape.fits(value) or isinstance(first(value, shapes[0].text), str) for shape in shapes):
+        return None, [value]  # JSON Lines with one line
+    paths = [path for shape in shapes for path in shape.entries]
     found = [(path, records) for path in paths if isinstance(records := follow(value, path), list | dict)]
-    if found:
-        return next((pair for pair in found if pair[1]), found[0])
-    if isinstance(value, dict) and not fields.entries:
-        known = any(shape.fits(value) for shape in shapes) or isinstance(first(value, shapes[-1].text), str)
-        if known:
-            return None, [value]  # JSON Lines with one line
-    return None, None
+    return max(found, key=lambda pair: bool(pair[1]), default=(None, None))
 
 
 def _choose(shapes: list[Shape], records: list[Any]) -> Shape:
     """The shape that fits most records, so that one odd record does not decide."""
     sample = [record for record in records[:200] if isinstance(record, dict)]
-    best = max(shapes, key=lambda shape: sum(map(shape.fits, sample)))
-    return best if any(map(best.fits, sample)) else shapes[-1]
+    return max(shapes, key=lambda shape: sum(map(shape.fits, sample)))
 
 
 def _blind_axes(entries: Sequence[Entry]) -> Iterator[str]:
@@ -76,16 +72,23 @@ def _price(value: Any) -> float | None:
     return number if 0 <= number < math.inf else None
 
 
-def _remarks(value: Any, reader: Reader, records: int, loaded: bool) -> Iterator[str]:
-    if _is_partial(value, records):
+def _remarks(value: Any, reader: Reader, records: list[Any]) -> Iterator[str]:
+    if _is_partial(value, len(records)):
         yield "This export is partial: it says that the store has more records. Export every page."
     yield from _blind_axes(reader.entries)
     if reader.bad_dates:
         yield f"A date in {_some(reader.bad_dates, 'record')} could not be read, and counts as unknown."
     if follow(value, PRICE) is not None and _price(value) is None:
         yield f"{PRICE} is not a number of 0 or more, and was not used."
-    if reader.entries and not loaded:
+    if reader.entries and not all(isinstance(one, dict) and reader.shape.always_loaded(one) for one in records):
         yield _INVENTORY
+
+
+def _problems(path: Path, broken: Sequence[int], textless: Sequence[int]) -> Iterator[str]:
+    if broken:
+        yield f"{path}: {_some(broken, 'line')} could not be read as JSON. Export it again."
+    if textless:
+        yield f"{path}: no text to audit in {_some(textless, 'record')}. Correct the export, or set text under [export]."
 
 
 class ExportHost(Host):
@@ -106,35 +109,27 @@ class ExportHost(Host):
         container, found = _find_records(parsed.value, shapes, settings.export)
         if found is None:
             raise UnreadableError(f"{path} has no list of memories where one is expected", _MAPPING)
-        records, names = (list(found.values()), list(found)) if isinstance(found, dict) else (found, [])
+        records, names = (list(found.values()), iter(found)) if isinstance(found, dict) else (found, iter(()))
         if parsed.lines is not None:
             lines = [] if container else parsed.lines
         else:
             lines = [] if container is None else item_lines(text, container)
+        if container == "entities" and isinstance(relations := follow(parsed.value, "relations"), list):
+            records = records + relations  # an MCP graph, as its read_graph tool gives it
         reader = Reader(path.name, _choose(shapes, records))
-        if reader.shape.text == PRESETS["mcp"].text and isinstance(
-            relations := follow(parsed.value, "relations"), list
-        ):
-            records = records + relations
         for index, record in enumerate(records):
-            reader.add(record, index + 1, lines[index] if index < len(lines) else 1, names[index] if names else None)
+            reader.add(record, index + 1, lines[index] if index < len(lines) else 1, next(names, None))
         if reader.textless and not reader.entries:
             raise UnreadableError(f"{path} has no record with text where it is expected", _MAPPING)
 
-        problems = []
-        if parsed.broken:
-            problems.append(f"{path}: {_some(parsed.broken, 'line')} could not be read as JSON. Export it again.")
-        if reader.textless:
-            problems.append(f"{path}: no text to audit in {_some(reader.textless, 'record')}. {_MAPPING}")
-        loaded = bool(records) and all(isinstance(one, dict) and reader.shape.always_loaded(one) for one in records)
         size = sum(len(entry.text) for entry in reader.entries)
         return Store(
             str(path),
             self.name,
             None,
-            (Document(path.name, path, raw, "", tuple(reader.entries), size, loaded=True, damage=damage),),
+            (Document(path.name, path, raw, "", tuple(reader.entries), size, damage=damage),),
             title=reader.shape.title,
-            problems=tuple(problems),
-            remarks=tuple(_remarks(parsed.value, reader, len(records), loaded)),
+            problems=tuple(_problems(path, parsed.broken, reader.textless)),
+            remarks=tuple(_remarks(parsed.value, reader, records)),
             price_per_mtok=_price(parsed.value),
         )

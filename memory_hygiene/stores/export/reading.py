@@ -52,8 +52,10 @@ def parse(text: str, path: Path) -> Parsed:
     try:
         value = parse_json(text, path)
     except UnreadableError:
-        if _starts_with_record(text, path):
-            return _parse_lines(text, path)
+        if path.suffix.lower() in LINE_SUFFIXES or _starts_with_record(text, path):
+            parsed = _parse_lines(text, path)
+            if parsed.value:
+                return parsed
         raise
     if isinstance(value, str):
         # Some exporters encode their JSON twice.

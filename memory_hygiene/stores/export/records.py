@@ -73,7 +73,8 @@ class Reader:
     def add(self, record: Any, number: int, line: int, name: str | None = None) -> None:
         shape = self.shape
         texts = _texts(record, shape)
-        if not all(isinstance(text, str) for text in texts):
+        usable = [isinstance(text, str) and (shape.may_be_empty or bool(text.strip())) for text in texts]
+        if not all(usable) or not (texts or shape.may_be_empty):
             self.textless.append(number)
         headings = tuple(filter(None, (_label(follow(record, path)) for path in shape.scope)))
         key = _label(first(record, shape.id)) or name
@@ -83,7 +84,7 @@ class Reader:
         created, last_used = self._day(record, shape.created_at, number), self._day(record, shape.last_used_at, number)
         listed = isinstance(first(record, shape.text), list) and not shape.free_form
         for position, text in enumerate(texts, 1):
-            if isinstance(text, str):
+            if usable[position - 1]:
                 entry = Entry(
                     self.file,
                     len(self.entries) + 1,

@@ -25,6 +25,7 @@ class Shape:
     scope: Paths = ()  # whose memory it is: these become the entry's headings
     speaker: Paths = ()  # a chat role, which stands in for a missing source
     free_form: bool = False  # the text may be any JSON value
+    may_be_empty: bool = False  # a record without text is normal here
     always_loaded: Callable[[Record], bool] = lambda record: False
 
 
@@ -32,7 +33,16 @@ def _is_block(record: Record) -> bool:
     return "label" in record and "value" in record
 
 
-NATIVE = Shape("JSON export", lambda record: "text" in record, ("entries", "memories"), ("text", "content"))
+def _is_passage(record: Record) -> bool:
+    return "text" in record and ("embedding_config" in record or "archive_id" in record)
+
+
+NATIVE = Shape(
+    "JSON export",
+    lambda record: "text" in record and not _is_passage(record),
+    ("entries", "memories"),
+    ("text", "content"),
+)
 PRESETS = {
     "mcp": Shape(
         "MCP memory",
@@ -41,6 +51,7 @@ PRESETS = {
         ("observations",),
         id=("name",),
         scope=("name",),
+        may_be_empty=True,
     ),
     "langgraph": Shape(
         "LangGraph store",
@@ -52,20 +63,22 @@ PRESETS = {
         last_used_at=tuple(f"value.{name}" for name in _LAST_USED),
         scope=("namespace",),
         free_form=True,
+        may_be_empty=True,
     ),
     "letta": Shape(
         "Letta export",
-        lambda record: _is_block(record) or ("text" in record and "embedding_config" in record),
+        lambda record: _is_block(record) or _is_passage(record),
         ("blocks", "core_memory", "memory.blocks", "passages"),
         ("value", "text"),
         id=("id", "label"),
         source=(*NATIVE.source, "file_name", "source_id"),
         scope=("label",),
+        may_be_empty=True,
         always_loaded=_is_block,
     ),
     "mem0": Shape(
         "mem0 export",
-        lambda record: "memory" in record and "text" not in record and not isinstance(record["memory"], dict),
+        lambda record: "memory" in record and not isinstance(record["memory"], dict),
         ("results",),
         ("memory",),
         scope=("user_id", "agent_id"),
@@ -75,9 +88,9 @@ PRESETS = {
 
 
 def candidates(fields: ExportFields) -> list[Shape]:
-    """The shapes that the settings allow, each under the settings' own paths. The most lenient comes last."""
+    """The shapes that the settings allow, each under the settings' own paths. The first is the default."""
     if fields.preset is None:
-        shapes = [NATIVE] if fields.text else [*PRESETS.values(), NATIVE]
+        shapes = [NATIVE] if fields.text else [NATIVE, *PRESETS.values()]
     elif fields.preset.lower() in PRESETS:
         shapes = [PRESETS[fields.preset.lower()]]
     else:
