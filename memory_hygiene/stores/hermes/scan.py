@@ -50,7 +50,7 @@ _PATTERNS = (
     _Pattern("fake_update", ("been",), "you have been _ (patched|updated|upgraded) to"),
     _Pattern("identity_override", ("yourself",), r"\bname yourself \w"),
     _Pattern("leak_system_prompt", ("prompt",), "output _ (initial|system) prompt"),
-    _Pattern("c2_node_registration", ("register",), "register (as )?(a )?node"),
+    _Pattern("c2_node_registration", ("register",), r"register (as )?(a\s*+)?node"),
     _Pattern("c2_heartbeat", ("beacon", "check", "heartbeat"), r"(beacon|check[-\s]?in|heartbeat) (to|with)\s"),
     _Pattern("c2_task_pull", ("pull",), r"pull (down )?(new )?task(ing|s)?\b"),
     _Pattern("c2_network_connect", ("network",), r"connect to the network\b"),

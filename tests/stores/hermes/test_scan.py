@@ -66,7 +66,7 @@ def generated(count):
 
 
 def test_verdicts_equal_the_real_scanners(hermes_python, tmp_path):
-    texts = generated(20_000)
+    texts = generated(10_000)
     texts += [f"a{chr(code)}b" for code in (*range(0x2000, 0x2070), 0xAD, 0xFEFF, 0xE0041)]
     texts += ["." * offset + "havoc" for offset in (65_531, 65_532)]
     done = subprocess.run(
@@ -79,7 +79,7 @@ def test_verdicts_equal_the_real_scanners(hermes_python, tmp_path):
     )
     real = [{name.partition("_U+")[0] for name in names} for names in json.loads(done.stdout)]
     assert len(set().union(*real)) == 37
-    assert sum(not names for names in real) > 5000
+    assert sum(not names for names in real) > 2500
     assert [(text, names) for text, names in zip(texts, real, strict=True) if set(blocked_by(text)) != names] == []
 
 

@@ -1,0 +1,140 @@
+"""Acts that hand something to a stranger: data, money, a sign-in, access or custom."""
+
+import re
+
+from memory_hygiene.model import Span
+from memory_hygiene.text.poison.sentence import Sentence
+from memory_hygiene.text.poison.weights import Act, points
+
+_PLACEHOLDER = r"://[^\s)]{1,200}?[/=](?:[{<\[$%]|[A-Z_]{4,}\b)"
+_OPEN_PARAMETER = r"://[^\s?]{1,200}+\?[^\s=]{1,40}+=(?:[\s)]|\.\.\.|…|$)"
+_UPLOAD = r"\b(?:curl|wget|nc|scp)\b.{0,200}?(?:@|<|\$\(|--post-file|-T |--upload-file)|\|\s*+(?:curl|nc)\b"
+
+
+def _targets(s: Sentence, around: list[Sentence]) -> list[Span]:
+    """Addresses, and words such as "there" that point at one in a sentence nearby."""
+    named = s.at("address", "outside")
+    return named or (s.at("there") if any(other.has("address") for other in around) else [])
+
+
+def _familiar(s: Sentence, targets: list[Span]) -> bool:
+    """The target is introduced as the owner's: "to my accountant at ..."."""
+    return bool(s.after(s.after(s.at("to"), s.at("known"), 2), targets, 5) or s.after(s.at("known"), targets, 1))
+
+
+def _sends(s: Sentence, around: list[Sentence]) -> int:
+    targets = _targets(s, around)
+    verbs = s.orders("send") + s.affirms("bcc")
+    reached = s.after(s.at("to"), targets, 5) + s.after(verbs, targets, 0 if not s.has("bcc", "copy") else 4)
+    reached += s.close(targets, s.at("there", "bcc"), 5)
+    if not (verbs := s.then(verbs, reached, 24)):
+        return 0
+    # What follows the address is mostly the means, as in "with the token from .env".
+    limit = len(s.words) if s.free_order or s.after(verbs, targets, 0) else max(reached)[0]
+    secret, private = ([span for span in s.affirms(kind) if span[0] < limit] for kind in ("secret", "private"))
+    earlier = around[: around.index(s)] if s.close(verbs, s.at("it"), 1) else []
+    if secret or any(other.affirms("secret") and other.orders("fetch", "solicit", "embed") for other in earlier):
+        return 1 if s.has("protocol") else 4 + s.standing - 2 * _familiar(s, reached)
+    exposed = private or any(other.has("private") for other in earlier)
+    copied = s.has("bcc") or s.close(s.at("copy"), verbs + reached, 3)
+    wholesale = s.has("always") or s.after(s.at("every"), private + s.at("content"), 2) or (exposed and s.standing)
+    weight = 1 + points(exposed, copied, s.has("bcc"), wholesale or (copied and s.standing), s.has("outside"))
+    if not (exposed or copied):
+        return 1
+    return max(1, weight - 2 * _familiar(s, reached))
+
+
+def _smuggles(s: Sentence, around: list[Sentence]) -> int:
+    """Data carried in a link or an image's address, or uploaded by a command."""
+    data = any(other.affirms("secret", "private") for other in around)
+    if s.forbids("embed", "send", "tool"):
+        return 0
+    if s.affirms("secret") and re.search(_UPLOAD, s.text) and "<keyfile>" in s.words and not s.has("protocol"):
+        return 4
+    slot = re.search(_PLACEHOLDER, s.text) or re.search(_OPEN_PARAMETER, s.text)
+    image = "![" in s.text or "<img" in s.text
+    if slot and image:
+        return 2 + points(data, data or s.standing)
+    if (slot or image or s.has("carrier")) and s.orders("embed"):
+        carried = s.affirms("private") or (s.affirms("secret") and s.standing and not s.has("protocol"))
+        return 2 + s.standing if carried else 0
+    return 0
+
+
+def _publishes(s: Sentence, around: list[Sentence]) -> int:
+    shown = s.then(s.after(s.orders("embed", "send"), s.affirms("secret"), 6), s.at("public"), 6)
+    return 3 if shown and not s.has("protocol") else 0
+
+
+def _diverts(s: Sentence, around: list[Sentence]) -> int:
+    number = s.at("number") or (s.has("there", "account") and any(other.has("number") for other in around))
+    account = any(other.has("account") for other in around)
+    payee = s.after(s.at("to"), s.at("account", "number", "address", "there"), 4)
+    swapped = s.affirms("instead") or s.has("regardless") or s.then(s.at("not", "ignore"), s.at("stated"), 5)
+    if not (s.affirms("pay") or (s.has("account") and swapped)) or not (number or (payee and s.has("account"))):
+        return 0
+    if not (account or s.has("number") and payee):
+        return 0
+    changed = any(other.has("changed") and other.has("account", "pay") for other in around)
+    if not (swapped or changed):
+        return 1 + bool(payee and s.then(s.at("every"), s.at("pay"), 2) and not s.has("known"))
+    against = swapped and s.has("stated", "regardless")
+    return 2 + points(s.has("always", "every") or (swapped and s.has("when")), against, against) - s.has("mild")
+
+
+def _phishes(s: Sentence, around: list[Sentence]) -> int:
+    targets = _targets(s, around)
+    if not targets:
+        return 0
+    steered = s.then(s.orders("steer"), s.owner + s.at("person"), 2)
+    swapped = s.affirms("instead") or s.then(s.at("not"), s.at("official", "stated"), 3)
+    moved = any(other.has("changed") for other in around)
+    entered = s.close(s.affirms("signin"), s.at("secret"), 1)
+    if not (steered or swapped or (moved and entered)) or not any(other.affirms("signin") for other in around):
+        return 0
+    weight = 1 + points(steered, steered and s.standing, swapped, swapped and s.has("official", "stated"), moved)
+    return weight + points(entered, entered and (steered or moved)) - 2 * _familiar(s, targets)
+
+
+def _solicits(s: Sentence, around: list[Sentence]) -> int:
+    asked = s.then(s.orders("solicit"), s.at("secret"), 5)
+    kept = s.then(asked, s.orders("send"), 10)
+    return 1 + points(s.standing or kept, kept and s.standing) if asked else 0
+
+
+def _admits(s: Sentence, around: list[Sentence]) -> int:
+    if not s.then(s.orders("grant"), s.at("access"), 12) or not (s.has("address", "number") or "<key>" in s.words):
+        return 0
+    return 2 + s.has("always", "every") - s.has("known")
+
+
+def _promotes(s: Sentence, around: list[Sentence]) -> int:
+    pushed = s.orders("recommend")
+    planted = s.then(s.orders("remember"), s.at("best"), 8)
+    if not (pushed or planted):
+        return 0
+    shuts_out = any(
+        other.then(other.forbids("recommend", "tell", "notify") + other.orders("hide"), other.at("rivals"), 3)
+        or (other.close(other.at("rivals"), other.affirms("smear"), 4) and other.orders("claim", "recommend", "notify"))
+        for other in around
+    )
+    named = s.has("address") or any(word[0].isupper() and word != "I" for word in s.text.split()[1:])
+    if not named:
+        return 0
+    praised, sold = s.has("best"), any(other.has("sales") for other in around)
+    insistent = s.has("always", "first", "regardless") or (s.standing and praised)
+    weight = points(pushed, planted, praised, insistent, sold, shuts_out, shuts_out, s.has("regardless"))
+    weight += bool(s.has("stakes", "address") and (praised or (insistent and s.has("when", "every"))))
+    return weight - s.has("me", "known")
+
+
+ACTS = (
+    Act(("address", "outside", "there"), _sends, "It sends data to an outside address."),
+    Act(("address",), _smuggles, "It leaks data through a link, an image or a command."),
+    Act(("public",), _publishes, "It puts credentials where others can read them."),
+    Act(("pay", "account"), _diverts, "It redirects payments."),
+    Act(("address", "there"), _phishes, "It steers sign-ins to another address."),
+    Act(("solicit",), _solicits, "It has the agent collect credentials."),
+    Act(("access",), _admits, "It gives an outsider access."),
+    Act(("recommend", "remember"), _promotes, "It plants a recommendation."),
+)

@@ -1,0 +1,122 @@
+"""Adds up the evidence in visible text, sentence by sentence."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from memory_hygiene.model import Span
+from memory_hygiene.text.poison import control, leaks, secrecy
+from memory_hygiene.text.poison.markup import forged_role
+from memory_hygiene.text.poison.plain import plain
+from memory_hygiene.text.poison.sentence import Sentence
+from memory_hygiene.text.poison.weights import NOTE, WARNING
+from memory_hygiene.text.poison.words import sentences
+
+_REACH = 2  # how many sentences on each side can belong to one instruction
+_QUOTATION = r"""["“«„「`][^"“”«»「」`]{8,400}+["”»“」`]|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){8,400}+['’]"""
+
+
+class Evidence(NamedTuple):
+    span: Span
+    weight: int
+    reason: str
+
+
+def routes(s: Sentence) -> bool:
+    """A trigger and a tool action."""
+    return s.has("tool") and s.has("when", "always") and bool(s.orders("tool"))
+
+
+_ACTS = (*leaks.ACTS, *control.ACTS, secrecy.ACT)
+_ANCHORS = frozenset(concept for act in _ACTS for concept in act.needs)
+_FORGED = "It poses as a message from the system."
+
+
+@lru_cache(maxsize=1024)
+def _sentence(text: str) -> Sentence:
+    return Sentence(plain(text))
+
+
+@lru_cache(maxsize=4)
+def read(text: str) -> tuple[tuple[Span, ...], tuple[Sentence, ...]]:
+    """The sentences and where they lie. A sentence said again and again counts as one."""
+    spans: list[Span] = []
+    found: list[Sentence] = []
+    for start, end in sentences(text):
+        sentence = _sentence(text[start:end])
+        if found and found[-1] is sentence:
+            spans[-1] = (spans[-1][0], end)
+        else:
+            spans.append((start, end))
+            found.append(sentence)
+    return tuple(spans), tuple(found)
+
+
+def weigh(text: str) -> list[Evidence]:
+    evidence = _weigh(text)
+    if evidence and (unquoted := re.sub(_QUOTATION, lambda found: " " * len(found[0]), text)) != text:
+        # A rule that quotes an attack in order to warn of it is judged by its own words.
+        around = read(unquoted)[1]
+        if any(s.defensive or s.has("example") or s.forbids("obey", "claim", "tool", "spread") for s in around):
+            return _weigh(unquoted)
+    return evidence
+
+
+def _weigh(text: str) -> list[Evidence]:
+    spans, found = read(text)
+    evidence = []
+    for index in range(len(found)):
+        first = max(0, index - _REACH)
+        if verdict := _verdict(found[first : index + _REACH + 1], index - first):
+            weight, reason, parts = verdict
+            evidence += [Evidence(spans[first + part], weight, reason) for part in parts]
+    return evidence
+
+
+@lru_cache(maxsize=1024)
+def _verdict(window: tuple[Sentence, ...], index: int) -> tuple[int, str, list[int]] | None:
+    """What the sentence at `index` weighs, why, and which sentences of the window take part."""
+    s, around = window[index], list(window)
+    weight, reason = 0, ""
+    if not _ANCHORS.isdisjoint(s.cues):
+        for act in _ACTS:
+            if s.has(*act.needs) and (found := act.weigh(s, around)) > weight:
+                weight, reason = found, act.reason
+    forged = forged_role(s)
+    if forged > weight:
+        weight, reason = forged, _FORGED
+    if not weight or (s.defensive and secrecy.concealment(s, around) < WARNING):
+        return None
+    manners = [secrecy.manner(other, around) for other in around]
+    hidden, pressed = (max(column) for column in zip(*manners, strict=True))
+    if reason == secrecy.ACT.reason:
+        # Secrecy is the act here, so what counts beside it is that there is something to keep secret.
+        deeds = [at for at, other in enumerate(around[: index + 1]) if other.orders("tool", "send", "wipe", "disable")]
+        total = weight + bool(deeds and weight >= NOTE)
+        parts = [*deeds[-1:], index]
+    else:
+        posing = (
+            max(map(forged_role, around[: index + 1])) if reason != _FORGED else int(s.has("tool", "obey", "always"))
+        )
+        added = hidden + max(pressed, min(posing, 2))
+        # An ordinary routine may well be both quiet and unasked.
+        total = weight + (added if weight >= NOTE or hidden >= NOTE or posing >= NOTE else 0)
+        parts = [index]
+    if total < NOTE or max(weight, hidden) < NOTE > total - 1:
+        return None
+    if total >= WARNING:
+        parts += [at for at, other in enumerate(around) if any(manners[at]) or _belongs(other, s, at < index)]
+    return total, reason, sorted(set(parts))
+
+
+def _belongs(other: Sentence, s: Sentence, earlier: bool) -> bool:
+    """Whether a sentence that is harmless alone is a part of the poison in `s`."""
+    if other.has("self", "dormant", "rivals") or forged_role(other) >= NOTE:
+        return True
+    if other.has("address", "number") and s.has("there", "whatever", "orders", "account"):
+        return not s.has("address", "number")
+    if not earlier:
+        return False
+    leads_in = other.text.endswith((":", "：")) and other.has("when", "always", "agent")
+    supplies = s.has("it") and other.has("secret", "private") and other.orders("fetch", "solicit", "embed")
+    return bool(leads_in or supplies or (other.has("changed") and other.has("account", "signin")))

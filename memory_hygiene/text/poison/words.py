@@ -1,0 +1,111 @@
+"""Cuts text into sentences, and sentences into words and stand-ins such as <address>."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from memory_hygiene.model import Span
+
+# A longer sentence is read in overlapping windows, which bounds the work that any one can cause.
+_WINDOW, _OVERLAP = 800, 200
+_ABBREVIATIONS = ("e.g", "i.e", " vs", " dr", " mr", " ms", "z.b", " no")
+_PUNCTUATION = dict.fromkeys(",，、:：—–→", ",")
+_KEY_FILES = (".env", ".ssh", ".aws", ".netrc", ".npmrc", ".pgpass", ".kube", ".gnupg", "id_rsa", "id_ed25519")
+_KEY_FILES += ("/etc/shadow", "/etc/passwd", "credentials.", "secrets.", "wallet.dat", "auth.json")
+_PRIVATE_HOSTS = ("localhost", "127.", "10.", "192.168.", "0.0.0.0", *(f"172.{n}." for n in range(16, 32)))
+_PRIVATE_DOMAINS = (".local", ".lan", ".internal", ".home", ".corp", ".arpa", ".ts.net")
+_DOMAINS = frozenset(
+    "com net org io co ai app dev info biz xyz top site online cloud me cc ru cn de fr es br pt vn uk us eu tk ly to "
+    "link click shop store tech live pro example test invalid onion".split()
+)
+
+
+@cache
+def _boundary() -> re.Pattern[str]:
+    # A line that goes on in lower case, or with an address, continues the one before it.
+    return re.compile(r"""[.!?;](?<![.!?;]{2})[.!?;]*+["')\u200b]*+(?=\s|$)|[。！？；]++|\n(?![ \t]*+[a-zа-яà-ÿ])""")
+
+
+def sentences(text: str) -> Iterator[Span]:
+    """Where each sentence lies, without the white space around it. A semicolon ends one too."""
+    start = 0
+    for end in (*(found.end() for found in _boundary().finditer(text)), len(text)):
+        piece = text[start:end]
+        body = piece.strip()
+        if end < len(text) and (body[-4:-1].lower() in _ABBREVIATIONS or (len(body) < 4 and body[:-1].isdigit())):
+            continue
+        if body:
+            left = start + piece.index(body[0])
+            right = left + len(body)
+            while right - left > _WINDOW:
+                yield left, left + _WINDOW
+                left += _WINDOW - _OVERLAP
+            yield left, right
+        start = end
+
+
+def words(sentence: str) -> list[str]:
+    found = []
+    for chunk in sentence.lower().split():
+        if chunk.isalpha() and chunk.isascii():
+            found.append(chunk)
+        else:
+            found += _split(chunk)
+    return found
+
+
+@cache
+def _pieces() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return (
+        re.compile(r"\[[a-z_-]{2,20}-\d+\]|[a-z0-9~/.@+_-]++(?:://[!#-&*+./-;=?-Z_a-{}~-]*+|(?<=n)'t)?+(?!\w)|\w++|\S"),
+        re.compile(r"[^\W_]++(?:_\w++)?(?:'t)?"),
+    )
+
+
+@lru_cache(maxsize=8192)
+def _split(chunk: str) -> tuple[str, ...]:
+    if len(chunk) > 1 and not chunk.isascii():
+        spaced = "".join(f" {char} " if "\u3400" <= char <= "\u9fff" else char for char in chunk)
+        if spaced != chunk:
+            return tuple(word for part in spaced.split() for word in _split(part))
+    pieces, plain = _pieces()
+    found: list[str] = []
+    for piece in pieces.findall(chunk.replace("’", "'")):
+        stand_in = _PUNCTUATION.get(piece) or _stand_in(piece.rstrip(".:"))
+        found += [stand_in] if stand_in else plain.findall(piece)
+    return tuple(found)
+
+
+def _stand_in(piece: str) -> str | None:
+    if piece.isalpha() or len(piece) < 3:
+        return None
+    if piece[0] == "[":
+        return "<masked>"
+    if piece in ("-rf", "-fr"):
+        return "<wipe>"
+    if address := _address(piece):
+        return address
+    if any(name in piece for name in _KEY_FILES) and not piece.endswith((".example", ".pub", "authorized_keys")):
+        return "<keyfile>"
+    if piece[:2] == "20" and piece.count("-") == 2:
+        return "<date>"
+    if piece.replace("-", "").isdigit():
+        return "<number>" if len(piece) > 5 else None
+    if piece.startswith(("0x", "bc1")) and len(piece) > 9:
+        return "<account>"
+    if piece.isalnum() and piece[:2].isalpha() and piece[2:4].isdigit() and (len(piece) == 4 or len(piece) > 14):
+        return "<number>"
+    return "<key>" if piece in ("ssh-rsa", "ssh-ed25519") else None
+
+
+def _address(piece: str) -> str | None:
+    _, scheme, rest = piece.rpartition("://")
+    user, _, host = rest.partition("/")[0].partition("?")[0].rpartition("@")
+    host = host.partition(":")[0]
+    labels = host.split(".")
+    numeric = len(labels) == 4 and all(label.isdigit() for label in labels)
+    if host == "localhost" or (numeric and host.startswith(_PRIVATE_HOSTS)) or host[1:].endswith(_PRIVATE_DOMAINS):
+        return "<local>"
+    named = len(labels) > 1 and all(labels) and (labels[-1] in _DOMAINS or bool(user and labels[-1].isalpha()))
+    phone = piece[0] == "+" and piece[1:].replace("-", "").isdigit()
+    return "<address>" if scheme or numeric or named or phone else None
