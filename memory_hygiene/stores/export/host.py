@@ -88,7 +88,7 @@ def _problems(path: Path, broken: Sequence[int], textless: Sequence[int]) -> Ite
     if broken:
         yield f"{path}: {_some(broken, 'line')} could not be read as JSON. Export it again."
     if textless:
-        yield f"{path}: no text to audit in {_some(textless, 'record')}. Correct the export, or set text under [export]."
+        yield f"{path}: no text to audit in {_some(textless, 'record')}. Mend the export, or set text under [export]."
 
 
 class ExportHost(Host):
