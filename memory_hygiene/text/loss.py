@@ -1,9 +1,172 @@
-"""What an edited proposal drops that the tool's own proposal keeps."""
+"""What an edited or model-written proposal drops that the tool's own proposal keeps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from memory_hygiene.text.overlap import missing
+from memory_hygiene.text.overlap.compare import polarity, shared, swapped
+from memory_hygiene.text.overlap.index import fold, quotes
+from memory_hygiene.text.overlap.said import Echo, Search, dropped_denial, speaks_of_another
+from memory_hygiene.text.overlap.statement import CONDITIONS, Statement, keys_of
+from memory_hygiene.text.overlap.words import Word
+
+_ENOUGH = 0.55  # how much of a clause a shortening must keep
+_SHOWN = 80
 
 
 def lost(lasting: Sequence[str], kept: Sequence[str]) -> list[str]:
-    return [f'the clause "{lasting[n]}"' for n in missing(lasting, kept)]
+    """Each lasting clause, path, command, number, name or negation that `kept` no longer has, in words for the owner."""
+    clauses = [clause for clause in dict.fromkeys(lasting) if any(map(str.isalnum, clause))]
+    # Words that stand unchanged can still be turned round by a "never" before them, so they are read too.
+    untouched = {fold(text) for text in kept}
+    clauses = [clause for clause in clauses if fold(clause) not in untouched]
+    if not clauses:
+        return []
+    search = Search([*clauses], kept)
+    whole = " ".join(" ".join(kept).split())
+    context = " ".join(lasting)
+    found = (loss for clause in clauses for loss in _losses(clause, search, whole, context))
+    return list(dict.fromkeys(found))
+
+
+def _losses(clause: str, search: Search, whole: str, context: str) -> list[str]:
+    statement = search.statement(clause)
+    echoes = search.echoes(statement)
+    shown = _shown(clause)
+    if quotes(whole, clause):
+        hosts = [echo for echo in echoes if fold(clause) in fold(echo.sentence.text)]
+        turned = hosts and all(_turned(statement, echo, context, search) for echo in hosts)
+        return [f'the sense of "{shown}", which is now negated'] if turned else []
+    close = [echo for echo in echoes if _is_close(statement, echo)]
+    if not close:
+        return [f'the clause "{shown}"', *_commands(statement, whole), *_paths(statement, whole)]
+    return min((list(_changes(statement, echo, shown, whole)) for echo in close), key=len)
+
+
+def _turned(statement: Statement, echo: Echo, context: str, search: Search) -> bool:
+    """Whether a negation that no lasting clause has now stands right before the clause."""
+    before = fold(echo.sentence.text).partition(fold(statement.text))[0].split()[-2:]
+    added = before and search.statement(" ".join(before)).negated and not before[-1].endswith((",", ")"))
+    return (
+        bool(added)
+        and not quotes(context, before[-1] + " " + statement.text)
+        and (polarity(statement, echo.sentence) == "opposed")
+    )
+
+
+def _is_close(statement: Statement, echo: Echo) -> bool:
+    if echo.share >= _ENOUGH:
+        return True
+    both = shared(statement, echo.sentence)
+    return both >= 2 and (echo.share >= 0.5 or (echo.share >= 0.4 and both >= 0.75 * echo.sentence.weight))
+
+
+def _changes(statement: Statement, echo: Echo, shown: str, whole: str) -> Iterator[str]:
+    sentence = echo.sentence
+    stance = polarity(statement, sentence)
+    if stance == "opposed" and sentence.negated and not statement.negated:
+        yield f'the sense of "{shown}", which is now negated'
+    elif (stance == "opposed" and statement.negated) or dropped_denial(statement, echo, ("never", "not", "without")):
+        yield f'the negation in "{shown}"'
+    elif stance == "opposed" or swapped(statement, sentence) or _turns_time(statement, sentence):
+        yield f'the sense of "{shown}", which is now reversed'
+    values = [*_commands(statement, whole), *_values(statement, echo, whole)]
+    yield from values
+    if stance != "equivalent" and _drops_condition(statement, echo):
+        yield f'the condition in "{shown}"'
+    if not statement.kinds.isdisjoint(("strong", "never")) and "hedge" in sentence.kinds - statement.kinds:
+        yield f'the force of "{shown}"'
+    if not values and (speaks_of_another(statement, echo) or _drops_item(statement, echo)):
+        yield f'part of the clause "{shown}"'
+
+
+def _turns_time(a: Statement, b: Statement) -> bool:
+    times = [statement.kinds & {"before", "after"} for statement in (a, b)]
+    return all(times) and times[0].isdisjoint(times[1]) and a.negated == b.negated and _follower(a) == _follower(b)
+
+
+def _follower(statement: Statement) -> str:
+    """The first term after "before" or "after"."""
+    at = next(at for at, word in enumerate(statement.words) if word.kind in ("before", "after"))
+    return next((word.loose for word in statement.words[at:] if word.weight), "")
+
+
+def _drops_condition(statement: Statement, echo: Echo) -> bool:
+    for part in statement.parts:
+        keys = keys_of(part)
+        if keys and part[0].kind in CONDITIONS and keys.isdisjoint(echo.entry.terms):
+            return echo.sentence.kinds.isdisjoint(CONDITIONS)
+    return False
+
+
+def _drops_item(statement: Statement, echo: Echo) -> bool:
+    """Whether one of several things that a rule demands or forbids has gone, with nothing in its place."""
+    if not statement.is_rule or not echo.sentence.terms.keys() <= statement.terms.keys():
+        return False
+    manner = statement.lexicon.tags["manner"]
+    items: list[list[Word]] = [[]]
+    for word in statement.words:
+        if word.kind == "why" or word.low in ("(", "—", "–", "e.g"):
+            break
+        if word.kind in ("and", "comma") or word.low == "or":
+            items.append([])
+        elif word.weight and word.exact not in manner:
+            items[-1].append(word)
+    return any(item and keys_of(item).isdisjoint(echo.entry.terms) for item in items)
+
+
+def _commands(statement: Statement, whole: str) -> list[str]:
+    codes = [" ".join(code.split()) for code in statement.text.split("`")[1::2]]
+    return [f"the command `{_shown(code)}`" for code in codes if " " in code and not quotes(whole, code)]
+
+
+def _paths(statement: Statement, whole: str) -> list[str]:
+    return [_named(word) for word in statement.of_kind("literal") if "/" in word.raw and not quotes(whole, word.exact)]
+
+
+def _values(statement: Statement, echo: Echo, whole: str) -> Iterator[str]:
+    """The numbers, paths and names that no longer stand with the clause."""
+    at = echo.entry.sentences.index(echo.sentence)  # type: ignore[arg-type]
+    near = [echo.entry.sentences[0], *echo.entry.sentences[max(at - 1, 0) : at + 3]]
+    there = {key for sentence in near for word in sentence.words for key in (word.exact, word.low)}
+    here = {word.exact for word in echo.sentence.words}
+    commands = "".join(code for code in statement.text.split("`")[1::2] if " " in code)
+    for word in statement.words:
+        if word.raw in commands or word.exact in here:
+            continue
+        replaced = any(
+            other.kind == word.kind and other.exact not in statement.exacts for other in echo.sentence.content
+        )
+        if word.kind == "number":
+            gone = replaced or word.exact not in there
+        elif word.kind == "literal":
+            gone = not quotes(echo.sentence.text if replaced else whole, word.exact)
+        elif word.kind == "date":
+            gone = statement.tagged("single") or "due" in statement.exacts or "except" in statement.kinds
+            gone = gone and word.low not in there
+        else:
+            named = word.exact in statement.names or f"`{word.raw}`" in statement.text
+            heading = echo.entry.source.text[: echo.entry.start].casefold()
+            gone = named and word.exact not in there and word.low not in heading and not _in_literal(word, near)
+        if gone:
+            yield _named(word)
+
+
+def _in_literal(word: Word, sentences: Sequence[Statement]) -> bool:
+    return any(word.low in literal.low for sentence in sentences for literal in sentence.of_kind("literal"))
+
+
+def _named(word: Word) -> str:
+    raw = _shown(word.raw)
+    if word.kind in ("number", "date"):
+        return f"the {word.kind} {raw}"
+    if "://" in raw or "@" in raw:
+        return f"the address {raw}"
+    if word.kind == "literal" and ("/" in raw or "\\" in raw):
+        return f"the path {raw}"
+    if raw.startswith("-"):
+        return f"the option {raw}"
+    return f"the number {raw}" if raw[0].isdigit() else f"the name {raw}"
+
+
+def _shown(text: str) -> str:
+    text = fold(text)
+    return text if len(text) <= _SHOWN else text[: _SHOWN - 1] + "…"

@@ -1,0 +1,134 @@
+"""Whether two statements about one subject cannot both be true."""
+
+from typing import NamedTuple
+
+from memory_hygiene.text.overlap.compare import changed, likeness, own, polarity, rivals, swapped
+from memory_hygiene.text.overlap.entails import MASK
+from memory_hygiene.text.overlap.statement import CONDITIONS, Statement, keys_of
+from memory_hygiene.text.overlap.words import CONTENT, Word
+
+
+class Conflict(NamedTuple):
+    reason: str
+    sure: bool
+
+
+def conflict(a: Statement, b: Statement) -> Conflict | None:
+    if not (a.kinds | b.kinds).isdisjoint(("hedge", "past")) or MASK in a.text or MASK in b.text:
+        return None
+    if a.kinds & CONDITIONS != b.kinds & CONDITIONS or _conditions(a) != _conditions(b):
+        return None
+    stance = polarity(a, b)
+    if stance == "opposed":
+        return _denial(a, b)
+    if stance != "same" or _is_event(a) or _is_event(b):
+        return None
+    if swapped(a, b):
+        return Conflict("the same things in opposite order", "wish" in a.kinds or "before" in a.kinds)
+    return None if a.denials and a.denials[0][0] != "instead" and "number" not in a.kinds else _value(a, b)
+
+
+def _conditions(statement: Statement) -> set[str]:
+    return {key for part in statement.parts if part and part[0].kind in CONDITIONS for key in keys_of(part)}
+
+
+def _is_event(statement: Statement) -> bool:
+    """Two events never contradict each other, however alike they read."""
+    if "now" in statement.kinds:
+        return False
+    done = statement.lexicon.tags["event"]
+    return any(word.exact in done and word.low.endswith(("ed", "done", "sent")) for word in statement.content) or any(
+        word.kind == "date" for word in statement.words[:2]
+    )
+
+
+def _denial(a: Statement, b: Statement) -> Conflict | None:
+    if any(own(a, b, kind) and own(b, a, kind) for kind in ("number", "date", "literal", "name")):
+        return None
+    extra = [_limits(x, y) for x, y in ((a, b), (b, a))]
+    if all(extra):
+        return None
+    small = min(a, b, key=lambda statement: statement.weight)
+    unshared = [key for key in small.terms if key not in a.terms or key not in b.terms]
+    alike = likeness(a, b)
+    if alike < (0.7 if unshared else 0.5):
+        return None
+    # One side's limit may be an exception to the other's rule.
+    return Conflict("one denies what the other says", not any(extra) and (not unshared or alike >= 0.8))
+
+
+def _limits(a: Statement, b: Statement) -> list[Word]:
+    """The terms of `a` alone that say where, when or to whom it applies."""
+    found, governed = [], False
+    for word in a.words:
+        if word.kind in CONTENT and word.loose not in b.terms and (governed or word.exact in a.lexicon.scopes):
+            found.append(word)
+        governed = word.kind in ("place", "with", "toward", "before", "after") or (governed and word.kind != "comma")
+    return found
+
+
+def _value(a: Statement, b: Statement) -> Conflict | None:
+    """One attribute with two values: the same words, and then another number, address, name or tool."""
+    ours, theirs = (_before_aside(statement) for statement in (a, b))
+    mine = [word for word in ours if word.exact not in b.exacts and _is_value(word, a)]
+    yours = [word for word in theirs if word.exact not in a.exacts and _is_value(word, b)]
+    if not mine or not yours or max(len(mine), len(yours)) > 2 or mine[0].kind != yours[0].kind:
+        return None
+    keys = [{word.loose for word in words if word not in values} for words, values in ((ours, mine), (theirs, yours))]
+    if len(keys[0] & keys[1]) < 0.6 * len(keys[0] | keys[1]) or not (keys[0] <= keys[1] or keys[1] <= keys[0]):
+        return None
+    if any(word not in mine + yours for word in _limits(a, b) + _limits(b, a) if word in ours + theirs):
+        return None
+    if len(mine) > 1 and len({word.kind for word in mine}) > 1 and mine[0].kind == "term":
+        return None  # another name with another number is another thing
+    if not (_is_said_of(mine[0], a) and _is_said_of(yours[0], b)):
+        return None
+    groups = rivals(a, b)
+    scoped = any(word.exact in a.lexicon.scopes for word in mine)
+    updated = "now" in a.kinds or "now" in b.kinds
+    if groups and not scoped:
+        return Conflict("two choices of which only one can hold", bool(keys[0]) or a.is_rule or updated)
+    if not keys[0] or not keys[1] or (scoped and (len(mine) > 1 or not (updated or "is" in a.kinds & b.kinds))):
+        return None
+    if mine[0].kind in ("number", "date"):
+        return Conflict("another number for the same thing", True)
+    if a.tagged("single") or updated or _same_stem(mine[0], yours[0]):
+        return Conflict("another value for the same thing", True)
+    stated = not (a.kinds.isdisjoint(("is", "colon")) or b.kinds.isdisjoint(("is", "colon")))
+    return Conflict("another value for the same thing", False) if stated and "wish" not in a.kinds else None
+
+
+def _before_aside(statement: Statement) -> list[Word]:
+    """The content up to a reason or a bracket. A date counts only where it is the last thing said."""
+    words = statement.words
+    end = next((at for at, word in enumerate(words) if at > 1 and (word.kind == "why" or word.low == "(")), len(words))
+    found = [word for word in words[:end] if word.kind in CONTENT]
+    due = end and words[end - 1].kind == "date" and statement.tagged("single")
+    return [*found, words[end - 1]] if due else found
+
+
+def _is_value(word: Word, statement: Statement) -> bool:
+    return word.kind != "term" or word.exact in statement.names
+
+
+def _same_stem(ours: Word, theirs: Word) -> bool:
+    """As in v2.1 and v2.4, or UTC+1 and UTC+2."""
+    letters = [[char for char in word.low if char.isalpha()] for word in (ours, theirs)]
+    return ours.kind == "literal" and changed(*letters)[0] == len(letters[0]) == len(letters[1]) and "/" not in ours.low
+
+
+def _is_said_of(value: Word, statement: Statement) -> bool:
+    """Whether the word is what is said, and not what it is said of, as the 2 in "node 2 is down" is."""
+    at = statement.words.index(value)
+    before, after = statement.words[:at], statement.words[at + 1 :]
+    if any(word.kind in ("is", "colon") for word in before):
+        return True
+    if any(word.kind in ("is", "colon", "wish", "toward") for word in after[:3]):
+        return False
+    if value.exact in statement.lexicon.groups and value.exact not in statement.lexicon.scopes:
+        return bool(before)
+    if before and before[-1].exact in statement.lexicon.tags["event"]:
+        return False
+    following = sum(word.weight for word in after[: next((n for n, w in enumerate(after) if w.kind == "comma"), None)])
+    verb = any(word.kind in ("place", "light", "wish", "strong", "mark", "now") for word in before)
+    return bool(before) and (following <= 1 or (verb and following <= 4))

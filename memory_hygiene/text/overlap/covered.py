@@ -1,0 +1,91 @@
+"""Finds the clauses of memory that a skill, a job's prompt or a note already says."""
+
+from collections.abc import Sequence
+
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.overlap.compare import difference, own, polarity
+from memory_hygiene.text.overlap.entails import MASK, entails
+from memory_hygiene.text.overlap.entry import Entry, body_start
+from memory_hygiene.text.overlap.index import Index
+from memory_hygiene.text.overlap.pair import matches
+from memory_hygiene.text.overlap.values import Cover, Text
+from memory_hygiene.text.overlap.words import Reader, reader_for
+
+# A paragraph, a list item, a heading or a table row; wrapped lines stay together.
+_BLOCKS = r"\n(?=[ \t]{0,8}+(?:[-*+#|\n]|\d{1,3}[.)] ))"
+_LONGEST_BLOCK = 4000
+_LEAST_KEYS = 3  # a shorter clause is found somewhere in any large set of passages
+_MOST_CLAUSES = 40
+
+
+def find_covered(texts: Sequence[Text], passages: Sequence[str]) -> list[Cover]:
+    """For each text the passage that says most of it, if any says a clause.
+
+    A cover is `sure` when the passage leaves out nothing of the clauses, and otherwise a close rewording.
+    """
+    if not texts or not passages:
+        return []
+    reader = reader_for(text.text for text in texts)
+    blocks = [(number, block) for number, passage in enumerate(passages) for block in _blocks(passage)]
+    index = Index([block for _, block in blocks], reader, (reader.keys(text.text) for text in texts))
+    found = []
+    for number, text in enumerate(texts):
+        near: dict[int, list[int]] = {}
+        for keys in _queries(text, reader):
+            for block in index.search(keys, 0.7, 3):
+                near.setdefault(blocks[block][0], []).append(block)
+        entry = Entry(text, reader) if near else None
+        covers = [
+            cover
+            for passage, some in sorted(near.items())
+            if entry and (cover := _cover(number, entry, passage, passages[passage], index, some, reader))
+        ]
+        if covers:
+            found.append(max(covers, key=lambda cover: (cover.sure, sum(end - start for start, end in cover.spans))))
+    return found
+
+
+def _blocks(passage: str) -> list[str]:
+    blocks: list[str] = pattern(_BLOCKS).split(passage)
+    if max(map(len, blocks)) <= _LONGEST_BLOCK:
+        return blocks
+    lines = [line for block in blocks for line in (block.split("\n") if len(block) > _LONGEST_BLOCK else [block])]
+    step = _LONGEST_BLOCK - 500  # pieces overlap, so that no sentence is only met in halves
+    return [line[at : at + _LONGEST_BLOCK] for line in lines for at in range(0, len(line), step)]
+
+
+def _queries(text: Text, reader: Reader) -> list[set[str]]:
+    first = body_start(text.text)
+    clauses = [reader.keys(text.text[max(start, first) : end]) for start, end in text.clauses[:_MOST_CLAUSES]]
+    return [keys for keys in clauses if len(keys) >= _LEAST_KEYS - (len(clauses) > 1)]
+
+
+def _cover(
+    number: int, entry: Entry, passage: int, body: str, index: Index, blocks: list[int], reader: Reader
+) -> Cover | None:
+    said: dict[int, bool] = {}  # the sentences that the passage says, and whether it leaves out nothing
+    for block in dict.fromkeys(blocks):
+        other = index.entry(block)
+        for match in matches(entry, other):
+            ours, theirs = entry.sentences[match.a], other.sentences[match.b]
+            if said.get(match.a) or MASK in ours.text or match.shared < 0.75 * ours.weight:
+                continue
+            if entails(theirs, ours):
+                said[match.a] = True
+            elif not (difference(ours, theirs) or polarity(ours, theirs) == "unclear") and not any(
+                own(ours, theirs, kind) for kind in ("number", "literal", "name")
+            ):
+                said[match.a] = False
+    if said and any(entry.topic(at) for at in said):
+        about = reader.keys(body)
+        for at in list(said):
+            names = (key for key, firm in entry.topic(at).items() if firm and key.isalpha())
+            if not about.issuperset(names):
+                del said[at]
+    if sum(entry.sentences[at].weight for at in said) < _LEAST_KEYS:
+        return None
+    exact = [at for at in said if said[at]]
+    sure = sum(entry.sentences[at].weight for at in exact) >= _LEAST_KEYS
+    covered = exact if sure else list(said)
+    whole = all(at in covered or not sentence.content for at, sentence in enumerate(entry.sentences))
+    return Cover(number, passage, entry.source.clauses if whole else entry.spans(covered), whole, sure)

@@ -1,0 +1,152 @@
+"""One text, as sentences that each know what they are about."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from memory_hygiene.model import Span
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, Statement, is_generic
+from memory_hygiene.text.overlap.values import Text
+from memory_hygiene.text.overlap.words import CONTENT, Reader, Word
+
+DENIED = "!"  # the topic of what stands under a label or heading such as "Never"
+_PREFIX = r"[^\n:>]{1,80}+(?:> [^\n:>]{1,80}+){1,5}+: "
+_OWNER = (
+    r"(?i)[*_]{0,2}(?:(?:the )?user(?:'s)? name|name|what to call them)(?: is|[*_]{0,2}:[*_]{0,2}) ([^\W\d_]{2,30}+)"
+)
+
+
+class Sentence(Statement):
+    """Clauses that cannot be judged apart, because a bracket or what follows a comma may limit the rest."""
+
+    spans: tuple[Span, ...]
+    topic: dict[str, bool]  # the keys that the text before it says it is about; true for those that must match
+
+    def subject(self) -> dict[str, bool]:
+        """What this sentence makes the following ones be about."""
+        words = self.label
+        denied = {DENIED: True} if any(word.kind in NEGATIONS for word in words) else {}
+        if not words:
+            limited = self.words and self.words[0].kind in CONDITIONS | {"place"}
+            if limited or not self.is_rule:
+                words = self.content[:2]
+            names = list(self.names.values()) if limited or not self.is_rule else self._places()
+            words = [*words, *names[:1], *(word for word in names if word.exact in self.lexicon.scopes)]
+        firm = {word.loose for word in words if word.kind != "term" or word.exact in self.names or self._heads(word)}
+        return {word.loose: word.loose in firm for word in words if word.kind in CONTENT} | denied
+
+    def _heads(self, word: Word) -> bool:
+        return word.capital and word is self.content[0] and not self.lexicon.knows(word.low)
+
+    def _places(self) -> list[Word]:
+        """The names that a rule applies to: "in Slack", but not "use Python"."""
+        pairs = zip(self.words, self.words[1:], strict=False)
+        return [word for before, word in pairs if before.kind in ("place", "stop") and word.exact in self.names]
+
+    @property
+    def personal(self) -> bool:
+        """Whether it names the user as its subject, and so needs nothing before it."""
+        opening = [word for word in self.words[:2] if word.kind != "stop"][:1]
+        return bool(opening) and opening[0].kind == "user" and len(opening[0].low) > 3 and opening[0].low != "they"
+
+
+class Entry:
+    def __init__(self, source: Text, reader: Reader, owner: str = "") -> None:
+        self.source = source
+        self._reader = reader
+        self._owner = owner
+        self.start = body_start(source.text)
+        self.sentences: list[Sentence] = []
+        self.terms: dict[str, float] = {}
+        for spans in _groups(source, reader):
+            text = source.text[max(spans[0][0], min(self.start, spans[0][1])) : spans[-1][1]]
+            sentence = Sentence(text, reader.words(text), reader.lexicon, owner)
+            sentence.spans = spans
+            self.sentences.append(sentence)
+            self.terms.update(sentence.terms)
+        self.weight = sum(self.terms.values())
+        self._topics: dict[int, dict[str, bool]] = {}
+
+    def without(self, spans: set[Span]) -> "Entry":
+        left = tuple(span for span in self.source.clauses if span not in spans)
+        return Entry(Text(self.source.text, left, self.source.scope, self.source.rank), self._reader, self._owner)
+
+    def topic(self, at: int) -> dict[str, bool]:
+        """What the text before a sentence says it is about: keys, true for those that another text must share."""
+        if at not in self._topics:
+            before = [self.sentences[n] for n in sorted({0, at - 1}) if 0 <= n < at]
+            if self.sentences[at].personal or (at > 1 and not (before[-1].names or before[-1].label)):
+                before = before[:1] if not self.sentences[at].personal or (before and before[0].label) else []
+            self._topics[at] = {key: firm for sentence in before for key, firm in sentence.subject().items()}
+        return self._topics[at]
+
+    def is_about(self, topic: dict[str, bool]) -> bool:
+        def has(key: str) -> bool:
+            return key in self.terms or key in self.scope or (key == DENIED and DENIED in self.sentences[0].subject())
+
+        return all(has(key) for key, firm in topic.items() if firm) and 2 * sum(map(has, topic)) > len(topic) - (
+            not topic or any(topic.values())
+        )
+
+    @cached_property
+    def scope(self) -> frozenset[str]:
+        """What its headings and its import prefix say that it is about."""
+        headings = (*self.source.scope, *self.source.text[: self.start].rstrip(": ").split(" > "))
+        return frozenset(key for heading in headings if heading for key in self._about(heading))
+
+    def _about(self, heading: str) -> list[str]:
+        lexicon = self._reader.lexicon
+        words = [word for word in self._reader.words(heading) if word.low != self._owner]
+        if any(word.kind in NEGATIONS or word.low == "don'ts" for word in words[:2]):
+            return [DENIED]
+        content = [word for word in words if word.kind in CONTENT and not is_generic([word], lexicon)]
+        if any(word.kind == "date" for word in words[:3]) and is_generic(words[:1], lexicon):
+            content = [word for word in content if word.exact in lexicon.scopes]  # a dated log
+        elif ".md" in heading.lower() or heading.lower().endswith(("memory", "memories")):
+            content = []  # the file's title
+        return [word.loose for word in content]
+
+    @cached_property
+    def ordered(self) -> bool:
+        """Whether it holds steps, code or a table, out of which no single sentence may be cut."""
+        text = self.source.text
+        return "```" in text or " | " in text or bool(pattern(r"(?:^|\s)\(?2[.)、]\s?\D").search(text))
+
+    def spans(self, sentences: Sequence[int]) -> tuple[Span, ...]:
+        return tuple(span for at in sorted(set(sentences)) for span in self.sentences[at].spans)
+
+
+def apart(a: Entry, b: Entry) -> bool:
+    """Whether their headings put two texts in different places."""
+    if a.scope == b.scope:
+        return False
+    ours, theirs = a.scope - b.scope - b.terms.keys(), b.scope - a.scope - a.terms.keys()
+    return DENIED in ours | theirs or bool(ours and theirs)
+
+
+def body_start(text: str) -> int:
+    """Where a text begins after the `Title > Section: ` that an import put before it."""
+    match = pattern(_PREFIX).match(text) if " > " in text[:90] else None
+    return match.end() if match and match.end() < len(text) and text[0].isalnum() else 0
+
+
+def owner_of(texts: Sequence[Text]) -> str:
+    """The user's first name, where the texts state exactly one."""
+    stated = (text.text for text in texts if "ame" in text.text[:20] or "call them" in text.text[:20])
+    names = {match[1].casefold() for text in stated if (match := pattern(_OWNER).match(text))}
+    return names.pop() if len(names) == 1 else ""
+
+
+def _groups(source: Text, reader: Reader) -> list[tuple[Span, ...]]:
+    groups: list[list[Span]] = []
+    text = source.text
+    for start, end in source.clauses:
+        gap = text[groups[-1][-1][1] : start] if groups else "\n"
+        ended = "\n" in gap or any(mark in gap for mark in ".!?。！？;；")
+        opening = text[start : start + 12].partition(" ")[0].lower()
+        if groups and (not ended or reader.lexicon.kinds.get(opening) == "except" or opening in ("only", "or")):
+            if sum(map(str.isalpha, gap)) == 0:  # else a clause between them has been cut
+                groups[-1].append((start, end))
+                continue
+        groups.append([(start, end)])
+    return [tuple(group) for group in groups]

@@ -1,0 +1,76 @@
+"""Finds, among many texts, the few that may say a given clause."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+
+from memory_hygiene.text.clauses import split
+from memory_hygiene.text.overlap.entry import Entry
+from memory_hygiene.text.overlap.values import Text
+from memory_hygiene.text.overlap.words import Reader
+
+_POSTINGS = 600  # how many places are counted for one query, rarest words first
+
+
+class Index:
+    """The texts by their words. Only the words in `wanted` are kept, and a text is taken apart only when asked for."""
+
+    def __init__(self, texts: Sequence[str], reader: Reader, wanted: Iterable[set[str]]) -> None:
+        self._texts = texts
+        self._reader = reader
+        self._entries: dict[int, Entry] = {}
+        self._places: dict[str, list[int]] = {key: [] for keys in wanted for key in keys}
+        self._keys: list[tuple[str, ...]] = []
+        asked = set(self._places)
+        for number, text in enumerate(texts):
+            keys = tuple(reader.keys(text) & asked)
+            self._keys.append(keys)
+            for key in keys:
+                self._places[key].append(number)
+
+    def search(self, keys: set[str], share: float, most: int) -> list[int]:
+        """Up to `most` texts that hold at least `share` of the keys, the best first."""
+        needed = share * len(keys)
+        rarest = sorted(keys, key=lambda key: (len(self._places[key]), key))
+        counts: Counter[int] = Counter()
+        room = _POSTINGS
+        # A text that has none of these cannot have enough.
+        for key in rarest[: int(len(keys) - needed) + 2]:
+            if room > 0:
+                counts.update(self._places[key][:room])
+                room -= len(self._places[key])
+        scores = {number: len(keys.intersection(self._keys[number])) for number, _ in counts.most_common(10 * most)}
+        enough = [number for number, score in scores.items() if score >= needed]
+        return nlargest(most, enough, key=lambda number: (scores[number], -len(self._texts[number]), -number))
+
+    def entry(self, number: int) -> Entry:
+        if number not in self._entries:
+            self._entries[number] = entry_of(self._texts[number], self._reader)
+        return self._entries[number]
+
+
+def entry_of(text: str, reader: Reader) -> Entry:
+    return Entry(Text(text, tuple(split(text))), reader)
+
+
+def fold(text: str) -> str:
+    return " ".join(text.split()).strip(" .;,。；，")
+
+
+def quotes(text: str, clause: str) -> bool:
+    """Whether the clause stands in the text letter for letter, and not as a piece of a longer word or path."""
+    clause, text = fold(clause), " ".join(text.split())
+    at = text.find(clause) if clause else -1
+    for _ in range(50):
+        if at < 0:
+            break
+        after = text[at + len(clause) : at + len(clause) + 2].ljust(2)
+        runs_on = _joins(after[0]) or (after[0] in "./-" and _joins(after[1]))
+        if not (runs_on and _joins(clause[-1])) and not (at and _joins(text[at - 1]) and _joins(clause[0])):
+            return True
+        at = text.find(clause, at + 1)
+    return False
+
+
+def _joins(char: str) -> bool:
+    return char.isalnum() and char < "\u3000"

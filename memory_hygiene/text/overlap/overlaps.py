@@ -1,0 +1,142 @@
+"""Finds the repeats and contradictions among the texts of one store."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from memory_hygiene.model import Span
+from memory_hygiene.text.overlap.candidates import candidates
+from memory_hygiene.text.overlap.entails import MASK, entails
+from memory_hygiene.text.overlap.entry import Entry, apart, owner_of
+from memory_hygiene.text.overlap.pair import Match, Verdict, judge, matches
+from memory_hygiene.text.overlap.removal import Place, choose_cuts
+from memory_hygiene.text.overlap.values import Overlap, Text
+from memory_hygiene.text.overlap.words import reader_for
+
+_HELD = 4096  # texts that are kept taken apart; others are read again when needed
+
+
+def find_overlaps(texts: Sequence[Text]) -> list[Overlap]:
+    """Every repeat and contradiction, by `drop`. All removable spans can be cut at once."""
+    copies = _copies(texts)
+    distinct = [number for number, text in enumerate(texts) if text.clauses and number not in copies]
+    found: list[Overlap] = []
+    if len(distinct) > 1:
+        reader = reader_for(texts[number].text for number in distinct)
+        owner = owner_of(texts)
+        entry_at = lru_cache(_HELD)(lambda number: Entry(texts[number], reader, owner))
+        pairs = candidates([texts[number] for number in distinct], reader)
+        found = _compare(entry_at, ((distinct[a], distinct[b]) for a, b in pairs))
+    cuts: dict[int, list[Overlap]] = {}
+    for overlap in found:
+        if overlap.removable:
+            cuts.setdefault(overlap.drop, []).append(overlap)
+    for copy, original in copies.items():
+        found += _as_copy(texts, copy, original, cuts.get(original, []))
+    return sorted(found, key=lambda overlap: (overlap.drop, not overlap.removable, overlap.keep, overlap.kind))
+
+
+def _copies(texts: Sequence[Text]) -> dict[int, int]:
+    """Each text that repeats another letter for letter, with the one that stays."""
+    first: dict[tuple[str, tuple[str, ...], tuple[Span, ...]], int] = {}
+    copies = {}
+    for number in sorted(range(len(texts)), key=lambda number: -texts[number].rank):
+        text = texts[number]
+        if text.clauses and MASK not in text.text:
+            original = first.setdefault((text.text, text.scope, text.clauses), number)
+            if original != number:
+                copies[number] = original
+    return copies
+
+
+def _as_copy(texts: Sequence[Text], copy: int, original: int, cuts: list[Overlap]) -> Iterator[Overlap]:
+    """A copy goes entirely. Where its original is cut too, it points to what stays in the original's stead."""
+    yield from (replace(overlap, drop=copy) for overlap in cuts)
+    gone = {span for overlap in cuts for span in overlap.drop_spans}
+    if left := tuple(span for span in texts[copy].clauses if span not in gone):
+        yield Overlap("duplicate", copy, original, left, left, True, True, 1.0, "the same words")
+
+
+def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]]) -> list[Overlap]:
+    found: list[Overlap] = []
+    cuttable: dict[tuple[int, int], float] = {}
+    for first, second in pairs:
+        a, b = entry_at(first), entry_at(second)
+        alike = matches(a, b)
+        if not alike or apart(a, b):
+            continue
+        verdict = judge(a, b, alike)
+        if verdict.conflicts:
+            found.append(_contradiction(first, a, second, b, verdict))
+            continue
+        if verdict.repeats:
+            found.append(_duplicate(first, a, second, b, verdict))
+        if any(_either_entails(a, b, match) for match in alike):
+            cuttable[first, second] = verdict.similarity
+    removable = _removable(choose_cuts(entry_at, cuttable), cuttable)
+    return removable + _still_news(found, removable, entry_at)
+
+
+def _either_entails(a: Entry, b: Entry, match: Match) -> bool:
+    x, y = a.sentences[match.a], b.sentences[match.b]
+    return entails(x, y) or entails(y, x)
+
+
+def _removable(cuts: dict[Place, Place], similarity: dict[tuple[int, int], float]) -> list[Overlap]:
+    spans: dict[tuple[int, int], tuple[set[Span], set[Span]]] = {}
+    for (drop, ours), (keep, theirs) in cuts.items():
+        dropped, kept = spans.setdefault((drop, keep), (set(), set()))
+        dropped.update(ours)
+        kept.update(theirs)
+    found = []
+    for (drop, keep), (dropped, kept) in spans.items():
+        alike = round(similarity.get((min(drop, keep), max(drop, keep)), 1.0), 2)
+        sides = tuple(sorted(dropped)), tuple(sorted(kept))
+        found.append(Overlap("duplicate", drop, keep, *sides, True, True, alike, "the other says all of it"))
+    return found
+
+
+def _still_news(found: list[Overlap], removable: list[Overlap], entry_at: Callable[[int], Entry]) -> list[Overlap]:
+    """The other overlaps, less those that the cuts settle, and for each text only its nearest repeat."""
+    settled = {frozenset((overlap.drop, overlap.keep)) for overlap in removable}
+    gone = {(overlap.drop, span) for overlap in removable for span in overlap.drop_spans}
+    news = []
+    repeats: dict[int, int] = {}
+    for overlap in sorted(found, key=lambda overlap: (not overlap.sure, -overlap.similarity)):
+        if all((overlap.drop, span) in gone for span in overlap.drop_spans):
+            continue
+        if any((overlap.keep, span) in gone for span in overlap.keep_spans):
+            continue
+        if overlap.kind == "duplicate":
+            if frozenset((overlap.drop, overlap.keep)) in settled or overlap.drop in repeats:
+                continue
+            repeats[overlap.drop] = overlap.keep
+        news.append(overlap)
+    return news
+
+
+def _duplicate(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) -> Overlap:
+    ours, theirs = a.spans([match.a for match in verdict.repeats]), b.spans([match.b for match in verdict.repeats])
+    if (b.weight, b.source.rank) > (a.weight, a.source.rank):
+        sides = first, second, ours, theirs
+    else:
+        sides = second, first, theirs, ours
+    reason = "the same in other words" if verdict.sure else "much the same words"
+    return Overlap("duplicate", *sides, verdict.sure, False, round(verdict.similarity, 2), reason)
+
+
+def _contradiction(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) -> Overlap:
+    match, conflict = max(verdict.conflicts, key=lambda found: found[1].sure)
+    ours, theirs = a.spans([match.a]), b.spans([match.b])
+    dated = all(any("date" in sentence.kinds for sentence in entry.sentences) for entry in (a, b))
+    if _age(a, match.a, dated) > _age(b, match.b, dated):
+        sides = second, first, theirs, ours
+    else:
+        sides = first, second, ours, theirs
+    return Overlap("contradiction", *sides, conflict.sure, False, round(match.likeness, 2), conflict.reason)
+
+
+def _age(entry: Entry, at: int, dated: bool) -> tuple[str, bool, int]:
+    """Sorts the older first: by the dates that both give, a word such as "now", and then the caller's rank."""
+    dates = [word.low for sentence in entry.sentences for word in sentence.of_kind("date")] if dated else []
+    return max(dates, default=""), "now" in entry.sentences[at].kinds, entry.source.rank

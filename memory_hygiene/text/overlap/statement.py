@@ -1,0 +1,143 @@
+"""One clause, taken apart into what comparing needs: terms, values, names, and what is negated."""
+
+from functools import cached_property
+
+from memory_hygiene.text.overlap.lexicon import Lexicon
+from memory_hygiene.text.overlap.words import CONTENT, Word
+
+NEGATIONS = frozenset(("not", "never", "without", "instead"))
+CONDITIONS = frozenset(("limit", "except"))
+RELATIONS = frozenset(("before", "after", "toward", "pivot", "over"))
+_OPENERS = frozenset(("comma", "colon", "close", "and", "with", "why", "without", "instead")) | CONDITIONS
+_NEW_VERB = frozenset(("strong", "wish", "light", "is", "except", "why", "user"))
+_LONGEST = 150  # words; a longer clause is compared by its start, and is never taken to be covered
+_LONGEST_LABEL = 8
+
+
+class Statement:
+    def __init__(self, text: str, words: list[Word], lexicon: Lexicon, owner: str = "") -> None:
+        self.text = text
+        self.lexicon = lexicon
+        self.whole = len(words) <= _LONGEST
+        words = words[:_LONGEST]
+        if lexicon.names or owner or ":" in text or "：" in text:
+            words = self._resolved(words, owner)
+        self.kinds = {word.kind for word in words}
+        if "over" in self.kinds and "wish" in self.kinds:  # "prefers tea over coffee" turns coffee down
+            words = [word._replace(kind="instead") if word.kind == "over" else word for word in words]
+            self.kinds = {word.kind for word in words}
+        self.words = words
+        self.content = [word for word in words if word.kind in CONTENT]
+        self.terms = {word.loose: word.weight for word in self.content}
+        self.weight = sum(self.terms.values())
+        self.negated = not self.kinds.isdisjoint(NEGATIONS)
+
+    def _resolved(self, words: list[Word], owner: str) -> list[Word]:
+        """The words with the owner's name as "the user", and without a label that says nothing."""
+        lexicon = self.lexicon
+        if owner and not any(word.exact == lexicon.exact("name") for word in words):
+            words = [Word("user", "user") if word.low == owner else word for word in words]
+        if "pt" in lexicon.names and any(word.low in ("o", "os", "da", "é", "em", "ao", "fica") for word in words):
+            words = [Word("place", "no") if word.low == "no" else word for word in words]  # Portuguese "in the"
+        while (end := _label_end(words)) and is_generic(words[:end], lexicon):
+            kept = [word for word in words[:end] if word.kind in ("user", "wish", "strong")]
+            words = kept + words[end + 1 :]
+        return words
+
+    @cached_property
+    def label(self) -> list[Word]:
+        """The few words before the first colon."""
+        return self.words[: _label_end(self.words)]
+
+    @cached_property
+    def parts(self) -> list[list[Word]]:
+        """The words, split before every comma and conjunction."""
+        parts: list[list[Word]] = [[]]
+        for word in self.words:
+            if word.kind in _OPENERS and parts[-1]:
+                parts.append([])
+            parts[-1].append(word)
+        return parts
+
+    @cached_property
+    def denials(self) -> list[tuple[str, set[str]]]:
+        """Each negation's kind and the terms that it denies: those after it in its part, or else those before."""
+        found = []
+        for number, part in enumerate(self.parts if self.negated else ()):
+            at = next((at for at, word in enumerate(part) if word.kind in NEGATIONS), None)
+            if at is None:
+                continue
+            around = (part[at:], part, *self.parts[number + 1 : number + 2], *self.parts[number - 1 : number])
+            denied = next((keys for words in around if (keys := keys_of(words))), set())
+            kind = "never" if any(word.kind == "never" for word in part) else part[at].kind
+            found.append((kind, denied))
+        return found
+
+    @cached_property
+    def shadow(self) -> set[str]:
+        """The terms that a negation may reach, as it does down a list: "never A, B or C"."""
+        reached: set[str] = set()
+        reaching = False
+        for part in self.parts if self.negated else ():
+            kinds = {word.kind for word in part}
+            if not kinds.isdisjoint(NEGATIONS):
+                reaching = True
+                part = part[next(at for at, word in enumerate(part) if word.kind in NEGATIONS) :]
+            elif not kinds.isdisjoint(_NEW_VERB):
+                reaching = False
+            if reaching:
+                reached |= keys_of(part)
+        return reached.union(*(denied for _, denied in self.denials))
+
+    @cached_property
+    def names(self) -> dict[str, Word]:
+        """Terms that pick out one thing among its like, by exact key: proper names, tools, days, environments."""
+        lexicon = self.lexicon
+        german = "de" in lexicon.names and any(word.low in lexicon.foreign for word in self.words)
+        found = {}
+        opening = True
+        for word, following in zip(self.words, [*self.words[1:], None], strict=False):
+            if word.kind == "term":
+                # At the start of a sentence only a subject is a name: "Anna prefers", but not "Summarise".
+                subject = not opening or (following is not None and following.kind in ("wish", "is"))
+                proper = word.capital and not german and (subject or not word.raw.istitle())
+                if word.exact in lexicon.groups or (proper and not self._is_common(word)):
+                    found[word.exact] = word
+            opening = word.kind == "colon" or (opening and word.kind == "mark")
+        return found
+
+    def _is_common(self, word: Word) -> bool:
+        tags = self.lexicon.tags
+        return self.lexicon.knows(word.low) or word.exact in tags["single"] or word.exact in tags["generic"]
+
+    @cached_property
+    def exacts(self) -> set[str]:
+        return {word.exact for word in self.content}
+
+    def of_kind(self, kind: str) -> list[Word]:
+        return [word for word in self.words if word.kind == kind] if kind in self.kinds else []
+
+    def tagged(self, tag: str) -> bool:
+        return not self.lexicon.tags[tag].isdisjoint(self.exacts)
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it instructs or states a wish, and so holds wherever nothing limits it."""
+        opening = self.words[0].kind if self.words else ""
+        return not self.kinds.isdisjoint(("wish", "strong", "never")) or opening in ("not", "light", "user")
+
+
+def keys_of(words: list[Word]) -> set[str]:
+    return {word.loose for word in words if word.kind in CONTENT}
+
+
+def is_generic(words: list[Word], lexicon: Lexicon) -> bool:
+    """Whether a label or heading says nothing of what its text is about."""
+    generic = lexicon.tags["generic"]
+    return all(word.exact in generic if word.kind in CONTENT else word.kind not in NEGATIONS for word in words)
+
+
+def _label_end(words: list[Word]) -> int:
+    ends = (at for at, word in enumerate(words[: 2 * _LONGEST_LABEL]) if word.kind == "colon")
+    end = next(ends, 0)
+    return end if sum(word.weight for word in words[:end]) <= _LONGEST_LABEL and end < len(words) - 1 else 0
