@@ -5,21 +5,30 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memory_hygiene.model import Document, Finding, Severity, Store
-from memory_hygiene.stores.claude_code.index import MAX_LINES, MAX_UNITS, measure
+from memory_hygiene.stores.claude_code.index import MAX_LINES, MAX_UNITS, Measure
 from memory_hygiene.stores.claude_code.links import links, mentions
+from memory_hygiene.stores.markdown.folders import real
 from memory_hygiene.stores.markdown.loading import cut_off
 
+_NEAR = 0.9
 _LONG = 150
 _TOO_LONG = 200
 
 
-def lost_lines(index: Document) -> Iterator[Finding]:
-    lines, size, lost, comments = measure(index)
+def lost_lines(index: Document, measured: Measure) -> Iterator[Finding]:
+    lines, size, lost, comments = measured
     cause = (
         f"Claude Code loads {MAX_LINES} lines or {MAX_UNITS:,} characters, "
         f"and the index has {lines:,} lines and {size:,} characters"
     )
     return cut_off(index, lost, (entry for entry in index.entries if entry.span not in comments), cause)
+
+
+def few_lines_left(index: Document, measured: Measure) -> Iterator[Finding]:
+    """The size rule sees only characters, and short lines reach the other limit first."""
+    if _NEAR * MAX_LINES <= measured.lines <= MAX_LINES and index.size < _NEAR * (index.limit or MAX_UNITS):
+        message = f"has {measured.lines} of the {MAX_LINES} lines that Claude Code loads"
+        yield Finding("near-ceiling", "warning", index.name, message)
 
 
 def long_lines(index: Document) -> Iterator[Finding]:
@@ -31,21 +40,21 @@ def long_lines(index: Document) -> Iterator[Finding]:
             yield Finding("entry-length", severity, index.name, message, entry.number, entry.line)
 
 
-def dead_links(index: Document, root: Path) -> Iterator[Finding]:
-    comments = measure(index).comments
+def dead_links(index: Document, measured: Measure, root: Path) -> Iterator[Finding]:
     for entry in index.entries:
-        is_prose = entry.kind != "code" and entry.span not in comments
+        is_prose = entry.kind != "code" and entry.span not in measured.comments
         if is_prose and not all(os.path.exists(root / name) for name in links(entry.text, root)):
             message = "links a topic file that does not exist"
             yield Finding("dead-link", "warning", index.name, message, entry.number, entry.line)
 
 
 def orphans(store: Store, index: Document, root: Path) -> Iterator[Finding]:
-    listed = mentions(index.text, root)
+    listed = {real(root / name) for name in mentions(index.text, root)}  # a symlink gives a file two names
     topics = [document for document in store.documents if document.role == "topic"]
-    nearby = {name for topic in topics if topic.name in listed for name in mentions(topic.text, root)} - listed
+    unlisted = {topic.name for topic in topics if real(root / topic.name) not in listed}
+    nearby = {name for topic in topics if topic.name not in unlisted for name in mentions(topic.text, root)} & unlisted
     for topic in topics:
         if topic.name in nearby:
             yield Finding("orphan", "note", topic.name, "is not in the index; only another topic file leads to it")
-        elif topic.name not in listed:
+        elif topic.name in unlisted:
             yield Finding("orphan", "warning", topic.name, "is not in the index, so the agent is never told of it")

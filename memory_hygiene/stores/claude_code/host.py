@@ -16,6 +16,7 @@ from memory_hygiene.stores.markdown.folders import MEMORY, own_files, real
 from memory_hygiene.stores.markdown.host import MarkdownHost, unread
 from memory_hygiene.stores.markdown.loading import as_read, units, without
 from memory_hygiene.stores.markdown.rewrite import require_text
+from memory_hygiene.stores.markdown.wording import tidy
 
 
 class ClaudeCodeHost(MarkdownHost):
@@ -65,8 +66,10 @@ class ClaudeCodeHost(MarkdownHost):
 
     def findings(self, store: Store) -> Iterator[Finding]:
         if (index := store.document(MEMORY)) and store.root:
-            yield from checks.lost_lines(index)
-            yield from checks.dead_links(index, store.root)
+            measured = measure(index)
+            yield from checks.lost_lines(index, measured)
+            yield from checks.few_lines_left(index, measured)
+            yield from checks.dead_links(index, measured, store.root)
             yield from checks.long_lines(index)
             yield from checks.orphans(store, index, store.root)
 
@@ -74,7 +77,7 @@ class ClaudeCodeHost(MarkdownHost):
         """A topic file goes with the last index line that leads to it, unless the same edits move text into it."""
         rendered = super().render(store, edits)
         index = store.document(MEMORY)
-        removed = {edit.entry for edit in edits if edit.file == MEMORY and edit.entry and edit.text is None}
+        removed = {edit.entry for edit in edits if edit.file == MEMORY and edit.entry and not tidy(edit.text or "")}
         if index and store.root and removed:
             needed = mentions(decode(rendered[MEMORY])[0], store.root)
             needed |= {edit.file for edit in edits if edit.entry is None and edit.text}

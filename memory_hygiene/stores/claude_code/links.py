@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,7 +10,7 @@ from memory_hygiene.stores.markdown.folders import MEMORY, is_markdown
 _TARGET = r"\]\(((?:[^()\n]|\([^()\n]{0,100}+\)){1,400}+)\)"
 _LINK = re.compile(_TARGET)
 _LEADING_LINK = re.compile(r"[^\w\[`\n]{0,12}+\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+" + _TARGET)
-_CODE = re.compile(r"`++[^`]*+`++")
+_CODE = re.compile(r"(?<!`)`++[^`]*+`++")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]++)")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*+:")
 
@@ -22,8 +21,14 @@ def _topic_name(target: str, root: Path) -> str | None:
     path = unquote(target)
     if _SCHEME.match(target) or not is_markdown(path) or "\0" in path:
         return None
-    name = os.path.relpath(root / (os.path.expanduser(path) if path.startswith("~/") else path), root)
+    name = os.path.normpath(os.path.expanduser(path) if path.startswith("~/") else path)
+    if name.startswith(("/", "../")):
+        name = os.path.relpath(root / name, root)
     return None if name == MEMORY or name.startswith("../") else name
+
+
+def _topic_names(targets: list[str], root: Path) -> set[str]:
+    return {name for target in set(targets) if (name := _topic_name(target, root))}
 
 
 def leading_link(text: str, root: Path) -> str | None:
@@ -32,9 +37,9 @@ def leading_link(text: str, root: Path) -> str | None:
     return _topic_name(match[1], root) if match else None
 
 
-def links(text: str, root: Path) -> Iterator[str]:
+def links(text: str, root: Path) -> set[str]:
     """Every topic that the text links, outside code."""
-    return filter(None, (_topic_name(target, root) for target in _LINK.findall(_CODE.sub("", text))))
+    return _topic_names(_LINK.findall(_CODE.sub("", text)), root)
 
 
 def mentions(text: str, root: Path) -> set[str]:
@@ -42,4 +47,4 @@ def mentions(text: str, root: Path) -> set[str]:
     words = (word.rstrip(".") for word in set(re.findall(r"[\w./~-]++", text)))
     targets = [*_LINK.findall(text), *filter(is_markdown, words)]
     targets += (name.strip().removesuffix(".md") + ".md" for name in _WIKI_LINK.findall(text))
-    return set(filter(None, (_topic_name(target, root) for target in set(targets))))
+    return _topic_names(targets, root)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.stores.claude_code.links import leading_link
-from memory_hygiene.stores.markdown.folders import MEMORY, is_markdown, names_in, peek, real
+from memory_hygiene.stores.markdown.folders import MEMORY, is_locked, is_markdown, names_in, peek, real
 from memory_hygiene.stores.structured import dig, parse_json
 
 FOLDER = "memory"
@@ -43,22 +43,19 @@ def memory_folders() -> list[Path]:
     """This machine's. Project names cannot be decoded, so the folders are listed."""
     projects = [config / "projects" for config in _config_folders()]
     folders = [*(real(parent / name / FOLDER) for parent in projects for name in names_in(parent)), *_chosen_folders()]
-    # One that cannot be listed is kept, so that the audit reports it.
-    usable = (one for one in folders if has_markdown(one) or (os.path.isdir(one) and not os.access(one, os.R_OK)))
-    return list(dict.fromkeys(usable))
+    return [folder for folder in dict.fromkeys(folders) if has_markdown(folder) or is_locked(folder)]
 
 
 def _is_topic(path: Path) -> bool:
-    text = peek(path)[:4096]
-    return text.startswith("---") and bool(_TYPED.search(text.partition("\n---")[0]))
+    head = peek(path)[:4096].partition("\n---")[0]
+    return head.startswith("---") and "\ndescription:" in head and bool(_TYPED.search(head))
 
 
-def _is_index(folder: Path, names: list[str]) -> bool:
+def _is_index(folder: Path) -> bool:
     lines = (line.strip() for line in peek(folder / MEMORY).split("\n"))
     bullets = [line[2:] for line in lines if line.startswith(("- ", "* ", "+ "))]
     linked = sum(leading_link(bullet, folder) is not None for bullet in bullets)
-    # Removing an index line deletes its file, so a repository's list of documents must not pass for an index.
-    return linked > 0 and (folder.name == FOLDER or (2 * linked >= len(bullets) and _REPOSITORY.isdisjoint(names)))
+    return linked > 0 and (folder.name == FOLDER or 2 * linked >= len(bullets))
 
 
 def is_memory_folder(folder: Path) -> bool:
@@ -69,6 +66,7 @@ def is_memory_folder(folder: Path) -> bool:
     in_project = folder.match(f"projects/-*/{FOLDER}") or folder.match(f".claude/projects/*/{FOLDER}")
     if in_project or not _OWN_FILES.isdisjoint(names) or folder in memory_folders():
         return True
-    if MEMORY not in names and folder.name != FOLDER:
+    # Removing an index line deletes its file, so a repository's list of documents must not pass for an index.
+    if folder.name != FOLDER and (MEMORY not in names or not _REPOSITORY.isdisjoint(names)):
         return False
-    return _is_index(folder, names) or any(_is_topic(folder / name) for name in names if is_markdown(name))
+    return _is_index(folder) or any(_is_topic(folder / name) for name in names if is_markdown(name))

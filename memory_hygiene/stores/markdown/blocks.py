@@ -12,6 +12,7 @@ from memory_hygiene.stores.markdown.tokens import block_tokens
 
 Kind = Literal["text", "item", "row", "code", "html", "heading", "header", "rule", "frontmatter", "marker"]
 
+PROBE = "\n\n# Next"  # a heading, unless the text before it was left open
 _ENTRY_KINDS: dict[Kind, EntryKind] = {"text": "text", "html": "text", "item": "item", "row": "row", "code": "code"}
 _KINDS: dict[str, Kind] = {
     "paragraph_open": "text",
@@ -120,4 +121,4 @@ def is_comment(block: Block, text: str) -> bool:
 
 def is_open(body: str) -> bool:
     """Whether the text ends inside a fence, comment or the like, which would swallow what follows."""
-    return scan(f"{body}\n\n# Next")[-1].kind != "heading"
+    return scan(body + PROBE)[-1].kind != "heading"

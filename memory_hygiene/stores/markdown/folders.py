@@ -31,6 +31,11 @@ def names_in(folder: Path) -> list[str]:
         return []
 
 
+def is_locked(folder: Path) -> bool:
+    """Discovery keeps a folder that it cannot list, so that the audit reports it."""
+    return os.path.isdir(folder) and not os.access(folder, os.R_OK)
+
+
 def peek(path: Path) -> str:
     """The text of a file that is only a sign of its host. Detection never fails."""
     try:

@@ -20,7 +20,11 @@ def _hunks(old: str, new: str) -> Iterator[tuple[int, str, str]]:
 
     numbers: dict[str, int] = {}
     sides = LINE.findall(old), LINE.findall(new)
-    codes = ([numbers.setdefault(line, len(numbers)) for line in lines] for lines in sides)
+    # Blank lines never match, or one might be kept in preference to a line of text.
+    codes = (
+        [numbers.setdefault(line if line.strip() else "\n" * side, len(numbers)) for line in lines]
+        for side, lines in enumerate(sides)
+    )
     offset = old_line = new_line = 0
     for same in Indel.editops(*codes).as_matching_blocks():
         cut = _WORD.findall("".join(sides[0][old_line : same.a]))
@@ -39,16 +43,17 @@ def _widths(text: str) -> list[int]:
     return [*ends[:8], *(ends[min(1 << power, len(ends) - 1)] for power in range(3, len(ends).bit_length() + 1))]
 
 
-def _anchored(text: str, start: int, end: int) -> tuple[int, int]:
-    """The smallest range around this one that holds a word and occurs once. It stays on its own lines if it can."""
+def _anchored(text: str, start: int, end: int, secret_words: set[str]) -> tuple[int, int]:
+    """The smallest range around this one that holds a word and occurs once. It avoids secrets, then other lines."""
 
     def is_unique(first: int, last: int) -> bool:
         part = text[first:last]
         return bool(part.strip()) and text.find(part) == first == text.rfind(part)
 
-    def cost(reach: tuple[int, int]) -> tuple[int, int]:
+    def cost(reach: tuple[int, int]) -> tuple[bool, int, int]:
         context = text[reach[0] : start] + text[end : reach[1]]
-        return context.count("\n") + text.endswith("\n", 0, end) * (reach[1] > end), len(context)
+        lines = context.count("\n") + (text.endswith("\n", 0, end) and reach[1] > end)
+        return any(word in context for word in nearby), lines, len(context)
 
     window = 256
     while not is_unique(low := max(start - window, 0), high := min(end + window, len(text))):
@@ -56,19 +61,23 @@ def _anchored(text: str, start: int, end: int) -> tuple[int, int]:
     # The window may begin or end inside a word, so it is moved out to the end of that line.
     before = text[text.rfind("\n", 0, low) + 1 : start]
     after = text[end : text.find("\n", high) + 1 or len(text)]
+    nearby = [word for word in secret_words if word in before or word in after]
     rights = _widths(after)
     reaches = [(start - left, end + right) for left in _widths(before[::-1]) for right in rights]
     return next(reach for reach in sorted(reaches, key=cost) if is_unique(*reach))
 
 
 def _replacements(old: str, new: str) -> Iterator[dict[str, str]]:
+    from memory_hygiene.text.masking import mask
+
+    secret_words = {word for secret in mask(old).secrets for word in secret.value.split()}
     text = old
     for start, cut, put in _hunks(old, new):
         if not text.strip():  # nothing is left to hold on to
             yield {"action": "write", "content": new}
             return
         end = start + len(cut)
-        first, last = _anchored(text, start, end)
+        first, last = _anchored(text, start, end, secret_words)
         yield {"action": "replace", "find": text[first:last], "replace": text[first:start] + put + text[end:last]}
         text = text[:start] + put + text[end:]
 

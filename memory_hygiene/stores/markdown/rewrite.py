@@ -43,9 +43,9 @@ class _Draft:
         return self._checked([insertion(self.text, self.blocks, text, self.topic)], set())
 
     def _checked(self, splices: list[Splice], touched: set[int]) -> bytes:
-        """Blocks that have run together get a blank line between them. If that is not enough, refuse."""
+        """Blocks that have run together are parted by a blank line, or failing that by a rule. Else refuse."""
         kept = {index: block for index, block in enumerate(self.blocks) if index not in touched}
-        for _ in range(3):
+        for _ in range(4):
             splices.sort()
             raw = splice_bytes(self.raw, splices)
             text, move = decode(raw)[0], mover(splices)
@@ -58,9 +58,11 @@ class _Draft:
             ]
             if not broken and _headings(blocks) == _headings(list(kept.values())):
                 return raw
-            seams = {move(kept[index].end - 1) + 1: kept[index].end for index in broken if index + 1 in touched}
-            seams |= {move(kept[index].start): kept[index].start for index in broken if index - 1 in touched}
-            splices += [Splice(old, old, "\n") for new, old in seams.items() if _is_tight(text, new)]
+            ends = {move(kept[index].end - 1) + 1: kept[index].end for index in broken if index + 1 in touched}
+            starts = {move(kept[index].start): kept[index].start for index in broken if index - 1 in touched}
+            blanks = [Splice(old, old, "\n") for new, old in (ends | starts).items() if _is_tight(text, new)]
+            # An indented block joins a list or indented code above it, across any number of blank lines.
+            splices += blanks or [Splice(old, old, "---\n\n") for old in starts.values() if self.text[old] in " \t"]
         line = self.text.count("\n", 0, kept[broken[0]].start if broken else splices[0].start) + 1
         cause = f"the edit would change how the Markdown around line {line} of {self.name} is read"
         raise RefusedError(cause, "Reword the new text, or edit that place by hand.")

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _Rule = Callable[["StateBlock", int, int, bool], bool]
-_MAX_LEVEL = 24  # two for each list in a list
+_MAX_LEVEL = 10  # two for each list in a list; what lies deeper is read as plain text of the same entry
 
 
 def _opaque(kind: str, opens: _Rule, first_lines: int) -> _Rule:

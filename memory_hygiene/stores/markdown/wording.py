@@ -1,6 +1,6 @@
 """Fitting new text to the place that it goes to."""
 
-from memory_hygiene.stores.markdown.blocks import Block, is_open, scan
+from memory_hygiene.stores.markdown.blocks import PROBE, Block, scan
 
 
 def tidy(text: str) -> str:
@@ -12,12 +12,12 @@ def refusal(text: str) -> str | None:
     text = tidy(text)
     if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in set(text)):
         return "it holds a character that a text file cannot"
-    blocks = scan(f"\n{text}")  # the blank line keeps it from being read as frontmatter
+    *blocks, following = scan(f"\n{text}{PROBE}")  # the blank line keeps it from being read as frontmatter
+    if following.kind != "heading":
+        return "it leaves a code fence or an HTML comment open"
     if any(block.kind == "heading" for block in blocks):
         return "it holds a heading line"
-    if not any(block.entry_kind for block in blocks):
-        return "it holds no text"
-    return "it leaves a code fence or an HTML comment open" if is_open(text) else None
+    return None if any(block.entry_kind for block in blocks) else "it holds no text"
 
 
 def _one_line(text: str) -> str:

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,8 +40,8 @@ def _settings_files() -> dict[Path, Path]:
     return files
 
 
-def _read(file: Path) -> Any:
-    text = read_text(file) or "{}"
+@lru_cache(maxsize=8)
+def _parse(text: str, file: Path) -> Any:
     try:
         return parse_json(text, file)
     except UnreadableError:
@@ -84,7 +85,7 @@ def _installations(near: Path | None = None) -> Iterator[tuple[Path, list[Agent]
     chosen = _path(os.environ.get("OPENCLAW_WORKSPACE_DIR"))
     for file, state in files.items():
         try:
-            settings, failure = _read(file), None
+            settings, failure = _parse(read_text(file) or "{}", file), None
         except UnreadableError as error:
             settings, failure = None, error
         agents = list(_agents(settings, state, chosen))

@@ -15,7 +15,7 @@ TOTAL_BUDGET = 60_000
 USER_BUDGET = 4_000
 _LOAD_ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", USER, "BOOTSTRAP.md", MEMORY)
 _SMALLEST_BUDGET = 64  # with less left of the total, a file is skipped
-_NOTICE = 96  # with the file's name twice, about what OpenClaw writes in place of the middle
+_NOTICE = 92  # with the file's name twice, about what OpenClaw writes in place of the middle
 
 
 @dataclass(frozen=True, slots=True)

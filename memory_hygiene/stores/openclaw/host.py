@@ -9,7 +9,7 @@ from pathlib import Path
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Document, Finding, HostName, Store
 from memory_hygiene.stores.base import Surroundings
-from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, names_in, peek, real
+from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, is_locked, names_in, peek, real
 from memory_hygiene.stores.markdown.host import MarkdownHost
 from memory_hygiene.stores.markdown.loading import as_read, cut_off, units, without
 from memory_hygiene.stores.notes import read_passages
@@ -68,10 +68,7 @@ class OpenClawHost(MarkdownHost):
         return folder if forced and os.path.isdir(folder) else None
 
     def discover(self) -> list[Path]:
-        # One that cannot be listed is kept, so that the audit reports it.
-        return [
-            one for one in workspaces() if _holds_memory(one) or (os.path.isdir(one) and not os.access(one, os.R_OK))
-        ]
+        return [folder for folder in workspaces() if _holds_memory(folder) or is_locked(folder)]
 
     def load(self, path: Path, settings: Settings) -> Store:
         problems: list[str] = []
