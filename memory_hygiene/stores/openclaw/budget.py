@@ -15,7 +15,7 @@ TOTAL_BUDGET = 60_000
 USER_BUDGET = 4_000
 _LOAD_ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", USER, "BOOTSTRAP.md", MEMORY)
 _SMALLEST_BUDGET = 64  # with less left of the total, a file is skipped
-_NOTICE = 92  # with the file's name twice, about what OpenClaw writes in place of the middle
+_NOTICE = 78  # what OpenClaw writes in place of the middle, without the names and numbers in it
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +52,8 @@ def lost_span(document: Injected) -> Span | None:
     source = as_read(document).rstrip()
     if units(source) <= document.budget:
         return None
-    room = max(document.budget - _NOTICE - 2 * len(document.name), 0) if document.name in ROLES else 0
+    rough = document.budget - _NOTICE
+    notice = _NOTICE + 2 * len(document.name) + len(f"{rough * 3 // 4}{rough // 4}{units(source)}")
+    room = max(document.budget - notice, 0) if document.name in ROLES else 0
     head, tail = fitting(source, room * 3 // 4), fitting(source[::-1], room // 4)[::-1]
     return len(decode(head.encode())[0]), len(document.text.rstrip()) - len(decode(tail.encode())[0])
