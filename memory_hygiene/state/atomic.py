@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,6 +87,14 @@ def sync_folder(folder: Path) -> None:
             raise
     finally:
         os.close(descriptor)
+
+
+def remove_litter(path: Path, how: Callable[[Path], None] | None = None) -> None:
+    """Remove what would do no harm if a power cut brought it back, so a disk too full to sync is no obstacle."""
+    if status_of(path):
+        (how or os.unlink)(path)
+        with suppress(OSError):
+            sync_folder(path.parent)
 
 
 def make_folder(folder: Path, access: Access) -> None:

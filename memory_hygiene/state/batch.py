@@ -119,8 +119,7 @@ class Batch:
         else:
             self._tidy(given_up)  # writes nothing, so it works on a full disk
         with steps.refusing(self.file):
-            atomic.remove(self.file)
-            atomic.sync_folder(self.file.parent)
+            atomic.remove_litter(self.file)
 
     def _finish(self, record: Record) -> Record | None:
         """The finished record, if the batch can still be finished without harm."""
@@ -135,6 +134,9 @@ class Batch:
         record = self.observe()
         if not record:
             return None
+        for step in record.work:
+            if step.done:
+                steps.make_durable(step)
         if record.rollback is None:
             done = [step.done for step in record.steps]
             if all(done):  # the caller may have begun its bookkeeping, so there is no way back

@@ -122,18 +122,18 @@ class Journal:
         except RefusedError as failure:
             raise UnfinishedError(failure) from None
 
-    def _closed(self, suffix: str = "") -> Iterator[tuple[Path, Record]]:
+    def _closed(self, suffix: str = "") -> Iterator[Record]:
         for _, path in formats.numbered(self._folder):
             if path.name.endswith(suffix) and (record := formats.load(path, record_from_json)):
-                yield path, record
+                yield record
 
     def records(self) -> list[Record]:
         """The closed records, oldest first."""
-        return [record for _, record in self._closed()]
+        return list(self._closed())
 
     def get(self, id: str) -> Record | None:
         """A record, open or closed."""
-        candidates = (self.interrupted(), *(record for _, record in self._closed(f"-{_name(id)}")))
+        candidates = (self.interrupted(), *self._closed(f"-{_name(id)}"))
         return next((record for record in candidates if record and record.id == id), None)
 
     def reversal(self, record: Record) -> list[Change]:
@@ -152,14 +152,20 @@ class Journal:
         return reverse(record.steps, earlier, later)
 
     def _drop(self, unwanted: Callable[[Record], bool]) -> list[str]:
-        found = [(path, record.id) for path, record in self._closed() if unwanted(record)]
+        dropped, damaged = [], []
         with steps.refusing(self._folder):
             atomic.sweep(self._folder)
-            for path, _ in found:
-                os.unlink(path)
-            if found:
-                atomic.sync_folder(self._folder)
-        return [id for _, id in found]
+            for _, path in formats.numbered(self._folder):
+                try:
+                    if (record := formats.load(path, record_from_json)) and unwanted(record):
+                        os.unlink(path)
+                        atomic.sync_folder(self._folder)
+                        dropped.append(record.id)
+                except UnreadableError as error:  # it must not keep the secrets in the other records alive
+                    damaged.append(error)
+        if damaged:
+            raise damaged[0]
+        return dropped
 
     def prune(self, before: datetime.date) -> None:
         """Forget the closed records of earlier days, and with them the secrets that they may hold."""

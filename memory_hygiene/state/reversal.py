@@ -56,7 +56,7 @@ def _undo(step: Step, earlier: Sequence[Step], later: Sequence[Step]) -> Change:
     path = step.change.path
     try:
         change = invert(step, later=[one for one in later if one.target == step.target])
-        redirected = path.exists() and step.target not in (path.resolve(), path.parent.resolve() / path.name)
+        redirected = os.path.realpath(path) != str(step.target) and change.before is not None
         if redirected and not change.memory and change.before != step.change.after:
             raise ConflictError  # it is now a symlink to some other file, which no plan was checked against
     except ConflictError:

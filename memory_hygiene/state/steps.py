@@ -142,9 +142,13 @@ def was_installed(step: Step) -> bool:
 
 def discard_draft(step: Step) -> None:
     with refusing(step.change.path):
-        atomic.remove(draft_of(step))
-        with suppress(FileNotFoundError, NotADirectoryError):
-            atomic.sync_folder(step.target.parent)
+        atomic.remove_litter(draft_of(step))
+
+
+def make_durable(step: Step) -> None:
+    """For a rename whose process died before it could sync the folder."""
+    with refusing(step.change.path), suppress(FileNotFoundError, NotADirectoryError):
+        atomic.sync_folder(step.target.parent)
 
 
 def remove_empty(folders: Iterable[Folder]) -> None:
@@ -152,8 +156,7 @@ def remove_empty(folders: Iterable[Folder]) -> None:
         with refusing(path):
             try:
                 if not os.listdir(path):
-                    os.rmdir(path)
-                    atomic.sync_folder(path.parent)
+                    atomic.remove_litter(path, os.rmdir)
             except OSError as error:
                 if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ENOTEMPTY, errno.EBUSY):
                     raise

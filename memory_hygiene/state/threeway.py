@@ -1,10 +1,13 @@
 """Making an edit in a file that someone else has written to since the edit was worked out."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from memory_hygiene.state import units
+from memory_hygiene.state.alignment import align, locate
 from memory_hygiene.state.units import LINES, solid
+from memory_hygiene.stores.files import line_end
 
 # A line of fewer words, such as a code fence, may stand twice in a file without repeating anything.
 _STATEMENT_WORDS = 3
@@ -17,7 +20,7 @@ class ConflictError(Exception):
 def _hunks(base: Sequence[str], wanted: Sequence[str]) -> Iterator[tuple[range, Sequence[str]]]:
     """Each run of `base` that goes, with the units that take its place."""
     i = j = 0
-    for next_i, next_j in (*units.align(base, wanted).items(), (len(base), len(wanted))):
+    for next_i, next_j in (*align(base, wanted).items(), (len(base), len(wanted))):
         if next_i > i or next_j > j:
             yield range(i, next_i), wanted[j:next_j]
         i, j = next_i + 1, next_j + 1
@@ -28,43 +31,47 @@ class _Edit:
 
     def __init__(self, base: list[str], wanted: list[str], live: list[str], entries: bool) -> None:
         self.base, self.live, self.entries = base, live, entries
-        self.places = units.locate(base, live)
+        self.places = locate(base, live)
         self.known = set(self.places.values())
         self.hunks = list(_hunks(base, wanted))
         self.dropped = {self.places[at] for old, _ in self.hunks for at in old if at in self.places}
         if entries:
             gone = {live[at] for at in self.dropped}
             self.dropped = {at for at, unit in enumerate(live) if unit in gone}
-        self.theirs = Counter(solid([unit for at, unit in enumerate(live) if self._is_theirs(at)]))
+        self.their_places = [
+            at for at, unit in enumerate(live) if at not in self.known and at not in self.dropped and unit.strip()
+        ]
+        self.theirs = Counter(live[at] for at in self.their_places)
+        # Blank lines all look alike, so only units that say something can mark where a missing one stood.
+        self.marks = [-1, *sorted(at for at in self.places if base[at].strip()), len(base)]
+        self.mark_places = {-1: -1, **self.places, len(base): len(live)}
+        self.live_marks = sorted(self.mark_places[at] for at in self.marks)
 
-    def _is_theirs(self, at: int) -> bool:
-        return at not in self.known and at not in self.dropped
-
-    def _gap(self, at: int) -> tuple[int, range]:
-        """For a place in `base`: how many units before it are missing, and what stands there in `live` instead."""
-        anchor = next((before for before in range(at - 1, -1, -1) if before in self.places), -1)
-        start = self.places.get(anchor, -1) + 1
-        stop = next((after for after in range(start, len(self.live)) if after in self.known), len(self.live))
-        return at - 1 - anchor, range(start, stop)
+    def _gaps(self, at: int) -> tuple[int, range, range]:
+        """For a place in `base`: how far it is from the mark before it, and what in `live` follows that mark and
+        precedes the next. The two are the same unless units were moved."""
+        index = bisect_left(self.marks, at)
+        start, stop = (self.mark_places[mark] for mark in self.marks[index - 1 : index + 1])
+        following = range(start + 1, self.live_marks[bisect_left(self.live_marks, start) + 1])
+        preceding = range(self.live_marks[bisect_left(self.live_marks, stop) - 1] + 1, stop)
+        return at - 1 - self.marks[index - 1], following, preceding
 
     def _rewritten(self, at: int) -> bool:
         """Whether a missing unit has other text in its place, as opposed to having been deleted."""
-        after = next((later for later in range(at, len(self.base)) if later in self.places), None)
-        last = self.places[after] - 1 if after is not None else len(self.live) - 1
-        last = next((one for one in range(last, -1, -1) if one in self.known or self.live[one].strip()), -1)
-        near = [*self._gap(at)[1], *([last] if last >= 0 else [])]
-        return any(self._is_theirs(one) and self.live[one].strip() for one in near)
+        _, *gaps = self._gaps(at)
+        return any(bisect_left(self.their_places, gap.start) < bisect_left(self.their_places, gap.stop) for gap in gaps)
+
+    def _they_added(self, new: Sequence[str]) -> bool:
+        counts = Counter(solid(new))
+        return bool(counts) and all(self.theirs[unit] >= count for unit, count in counts.items())
 
     def conflicts(self) -> bool:
         arriving = {unit for _, new in self.hunks for unit in new}
         for old, new in self.hunks:
             missing = [at for at in old if at not in self.places and self.base[at].strip()]
-            if not missing or (solid(new) and not Counter(solid(new)) - self.theirs):
+            if not missing or self._they_added(new):
                 continue
-            if solid(new) or any(self.base[at] in arriving for at in missing):
-                return True
-            starts = set(missing) - {at + 1 for at in missing}
-            if any(map(self._rewritten, starts)):
+            if solid(new) or any(self.base[at] in arriving or self._rewritten(at) for at in missing):
                 return True
         return False
 
@@ -77,12 +84,12 @@ class _Edit:
             return self.places[old.start - 1] + 1
         if old.stop in self.places:
             return self.places[old.stop]
-        missing, gap = self._gap(old.start)
-        return min(gap.start + missing, gap.stop)
+        distance, gap, _ = self._gaps(old.start)
+        return min(gap.start + distance, gap.stop)
 
     def _still_needed(self, new: Sequence[str]) -> Iterator[tuple[int, str]]:
         """Leave out what the other writer has added too, so that no text arrives twice."""
-        if solid(new) and not Counter(solid(new)) - self.theirs:
+        if self._they_added(new):
             self.theirs.subtract(solid(new))
             return
         for offset, unit in enumerate(new):
@@ -148,6 +155,8 @@ def rebase(
     merged = edit.result(() if entries else units.headings_over(now, later))
     while merged and not merged[-1][0].strip() and not _ends_blank(now) and not _ends_blank(new):
         merged.pop()
+    if wanted is None and _ends_blank(new) and _ends_blank([unit for unit, _ in merged[len(new) :][:1]]):
+        del merged[len(new)]  # the gap after the title is there already
     texts = [unit for unit, _ in merged]
     if (live is None and not solid(texts)) or (wanted is None and solid(texts) in ([], solid(new))):
         return None
@@ -155,4 +164,5 @@ def rebase(
         return live
     ends_ours = bool(merged) and (merged[-1][1] is None or merged[-1][1] in edit.known)
     final_newline = _ends_line(wanted if ends_ours and _ends_line(live) == _ends_line(base) else live)
-    return units.join(merged, separator, live or wanted or b"", final_newline)
+    end = line_end(live if live and (b"\n" in live or b"\r" in live) else wanted)
+    return units.join(merged, separator, live or b"", end, final_newline)

@@ -1,11 +1,7 @@
 """A file as a list of units, entries or lines, that can be compared whatever their line ends."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
-from difflib import SequenceMatcher
-
-from memory_hygiene.stores.files import line_end
 
 LINES = "\n"
 _BOM = "\ufeff"
@@ -23,9 +19,8 @@ def split(raw: bytes | None, separator: str) -> list[str]:
     return [entry for piece in text.split(separator) if (entry := piece.strip())]
 
 
-def join(units: Sequence[tuple[str, int | None]], separator: str, like: bytes, final_newline: bool) -> bytes:
-    """Write units in the manner of `like`. A line that comes with its index there keeps its own line end."""
-    end = line_end(like)
+def join(units: Sequence[tuple[str, int | None]], separator: str, like: bytes, end: str, final_newline: bool) -> bytes:
+    """Write units with the BOM of `like`. A line that comes with its index there keeps its own line end."""
     if separator == LINES:
         ends = re.findall(r"\r\n|\r|\n", _text(like))
         parts = [part for unit, at in units for part in (unit, end if at is None or at >= len(ends) else ends[at])]
@@ -42,31 +37,6 @@ def solid(units: Sequence[str]) -> list[str]:
 
 def gained(old: bytes | None, new: bytes | None, separator: str) -> set[str]:
     return set(solid(split(new, separator))) - set(split(old, separator))
-
-
-def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
-    """Where each unit of `old` that kept its place in the order stands in `new`."""
-    shorter = min(len(old), len(new))
-    head = next((at for at in range(shorter) if old[at] != new[at]), shorter)
-    tail = next((at for at in range(shorter - head) if old[-1 - at] != new[-1 - at]), shorter - head)
-    middle = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail]).get_matching_blocks()
-    blocks = [(0, 0, head), *((head + i, head + j, size) for i, j, size in middle)]
-    blocks.append((len(old) - tail, len(new) - tail, tail))
-    return {i + step: j + step for i, j, size in blocks for step in range(size)}
-
-
-def locate(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
-    """`align`, and also the units that were moved."""
-    places = align(old, new)
-    taken = set(places.values())
-    free: defaultdict[str, deque[int]] = defaultdict(deque)
-    for at, unit in enumerate(new):
-        if at not in taken and unit.strip():
-            free[unit].append(at)
-    for at, unit in enumerate(old):
-        if at not in places and free.get(unit):
-            places[at] = free[unit].popleft()
-    return places
 
 
 def heading_levels(lines: Sequence[str]) -> list[int]:
