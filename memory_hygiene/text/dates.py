@@ -40,6 +40,7 @@ class When(NamedTuple):
     last: date
     has_year: bool = True
     certain: bool = True  # false for what may as well be a name, a verb or a fraction
+    ranged: bool = False  # several days, such as "3-5 May"; `first` and `last` are then its last day
 
     @property
     def day(self) -> date | None:
@@ -83,9 +84,13 @@ def _year_last(match: re.Match[str], text: str, today: date) -> When | None:
         one, two, year = one, year, None
         led = _is_led(text, match.start()) and text[match.start() - 1] not in "(（"
         padded = len(two) == 2 and (mark == "/" or two[0] == "0" or len(one) == 2)
-        if mark == "-" or match[0] == "24/7" or not (padded or (led and mark == "/")) or (mark == "." and not led):
+        heads = not text[: min(match.start(), 4)].strip("|*[ ") and match.start() < 4
+        if mark == "-":  # month first, as in the first column of a log
+            logged = (heads or text[match.start() - 1] in "(（") and len(one + two) == 4
+            return _when(match.span(), today, None, int(one), two, heads or one[0] == "0") if logged else None
+        if match[0] == "24/7" or not (padded or (led and mark == "/")) or (mark == "." and not led):
             return None
-        heads = match.start() == 0 and text.startswith(":", match.end())
+        heads = heads and text.startswith((":", " |"), match.end())
         certain = (led or heads or one[0] == "0") and (mark == "/" or two[0] == "0" or int(one) > 12)
     elif len(year) == 1 or (len(year) == 2 and mark != "/" and (len(one + two) < 4 or not 20 <= int(year) < 40)):
         return None  # a version, such as 3.11.2
@@ -99,7 +104,8 @@ def _year_last(match: re.Match[str], text: str, today: date) -> When | None:
 
 def _with_year(text: str, start: int, end: int, today: date, month: int, day: str | None) -> When | None:
     year = pattern(_YEAR_AFTER).match(text, end)
-    return _when((start, year.end() if year else end), today, year[1] if year else None, month, day)
+    when = _when((start, year.end() if year else end), today, year[1] if year else None, month, day)
+    return when._replace(ranged=True) if when and pattern(r"\d\.? ?[-–] ?\d").search(text, start, end) else when
 
 
 def _named(text: str, start: int, end: int, today: date) -> When | None:

@@ -23,6 +23,9 @@ def languages_of(text: str, words: frozenset[str]) -> tuple[str, ...]:
         lettered = accented and pattern(letters).search(text) is not None
         if not common:
             found += [code] if lettered else []
-        elif (score := len(words & common) + lettered + 0.5 * accented) > to_beat:
-            best, to_beat = [code], score
-    return (*found, *best)
+        elif lettered or not common.isdisjoint(words):
+            # A long word is better evidence than "de" or "la".
+            score = lettered + sum(1 + (len(word) > 3 or not word.isascii()) for word in words & common)
+            if score > to_beat:
+                best, to_beat = [code], score
+    return (*found, *([] if "vi" in found else best))

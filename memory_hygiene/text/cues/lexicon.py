@@ -11,10 +11,8 @@ NUMBER, DATE, VERSION, THING = "#", "@", "v#", "<>"
 DATE_FILL = "\ue002"
 _HAN = "\u3400-\u9fff"
 _LETTER = rf"[^\W{_HAN}]"
-_TOKEN = (
-    rf"[~/.$€£#]{{0,2}}{_LETTER}++(?:[-'./:@,=]{{1,2}}+{_LETTER}++)*+%?|[{_HAN}→✅✔☑⏳🚧]|{HIDDEN}++|{DATE_FILL}++|->"
-)
-_ASCII_TOKEN = r"[~/.$#]{0,2}\w++(?:[-'./:@,=]{1,2}+\w++)*+%?|->|" + f"{HIDDEN}++|{DATE_FILL}++"
+_TOKEN = rf"[~/.$€£#]{{0,2}}{_LETTER}++(?:[-'./:@,=]{{1,2}}+{_LETTER}++)*+%?|[{_HAN}→⇒✅✔☑⏳🚧]|{HIDDEN}++|{DATE_FILL}++|->|=>?"
+_ASCII_TOKEN = r"[~/.$#]{0,2}\w++(?:[-'./:@,=]{1,2}+\w++)*+%?|->|=>?|" + f"{HIDDEN}++|{DATE_FILL}++"
 _MIN_STEM = 2  # letters that must stand before a suffix
 _MAX_AFFIX = 16
 NOTHING: frozenset[str] = frozenset()
@@ -39,7 +37,7 @@ class _Node:
 def _shape(token: str) -> str:
     if token[0] == DATE_FILL:
         return DATE
-    if token.isalpha() or token in ("n/a", "e.g"):
+    if token.isalpha() or token in ("n/a", "e.g", "=", "=>"):
         return token
     if pattern(r"v\d[\d.x]*+|\d++\.\d++\.[\dx]++").fullmatch(token):
         return VERSION
@@ -55,20 +53,22 @@ class Lexicon:
         self._root = _Node()
         self._affixes: dict[str, frozenset[str]] = {}
         self._elided: tuple[str, ...] = ()
-        self.foreign = len(codes) > 1
+        self._spelled_out: set[str] = set()  # words that keep their apostrophe, because a cue has it
         for code in codes:
             self._load(code)
         self._word = lru_cache(maxsize=1 << 16)(self._look_up)
 
     def _load(self, code: str) -> None:
         own: set[_Node] = set()
-        kind = NOTHING
+        kind, endings = NOTHING, [""]
         for line in (FOLDER / f"{code}.txt").read_text(encoding="utf-8").splitlines():
             if line.startswith("["):
-                kind = frozenset({line.strip("[]")})
+                names, _, listed = line[1:].partition("]")
+                kind, endings = frozenset(names.split()), listed.strip().replace("-", "").split("|")
             elif not line.startswith("# "):
                 for cue in filter(None, line.rstrip(",").split(", ")):
-                    self._add(cue, kind, own)
+                    for ending in endings:
+                        self._add(cue + ending, kind, own)
 
     def _add(self, cue: str, kind: frozenset[str], own: set[_Node]) -> None:
         if "*" in cue:
@@ -76,6 +76,9 @@ class Lexicon:
             return
         if cue[-1] == "'":
             self._elided += (cue,)
+            return
+        if "'" in cue:
+            self._spelled_out.update(cue.lstrip("^").replace("|", " ").split())
         for choice in product(*(word.split("|") for word in cue.lstrip("^").split(" "))):
             node = self._root
             for word in choice:
@@ -96,7 +99,7 @@ class Lexicon:
         return next((self._affixes[key] for key in (*stems, *endings) if key in self._affixes), NOTHING)
 
     def _look_up(self, token: str) -> tuple[str, _Node | None, Hit]:
-        if token.startswith(self._elided) and token not in self._root.after:
+        if token.startswith(self._elided) and token not in self._spelled_out:
             token = token.partition("'")[2]
         shape = _shape(token.strip("_") or token)
         node = self._root.after.get(shape)

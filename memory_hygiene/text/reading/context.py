@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
-from memory_hygiene.text.cues import DATE, NUMBER
-from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, SILENT, STATED, SURE, Unit, Verdict
+from memory_hygiene.text.cues import DATE, NUMBER, THING
+from memory_hygiene.text.reading.signs import FIRM, HINT, LIKELY, SILENT, STATED, SURE, Unit, Verdict
 
-_SENTENCE = frozenset({"line", "stop", "item"})
+_LINE = frozenset({"line"})
+_SENTENCE = _LINE | {"stop", "item"}
 _SEGMENT = _SENTENCE | {"semi", "dash"}
 _AROUND_LABEL = frozenset({"log", "filler", "article", "preposition", "as-of", "on", "now", "weekday", DATE, NUMBER})
+_GENERAL = frozenset({"habit", "condition", "told", "wish", "mapping"})
+_NOTHING_SAID = Verdict("fact", SILENT)
+_SHORT = 6  # words
 
 
-def groups(units: list[Unit], joints: frozenset[str]) -> Iterator[list[Unit]]:
-    """Runs of units, parted at these joints."""
+def _groups(units: list[Unit], joints: frozenset[str]) -> Iterator[list[Unit]]:
     start = 0
     for index in range(1, len(units) + 1):
         if index == len(units) or units[index].joint in joints:
@@ -19,12 +22,12 @@ def groups(units: list[Unit], joints: frozenset[str]) -> Iterator[list[Unit]]:
             start = index
 
 
+def lines(units: list[Unit]) -> Iterator[list[Unit]]:
+    return _groups(units, _LINE)
+
+
 def sentences(units: list[Unit]) -> Iterator[list[Unit]]:
-    return groups(units, _SENTENCE)
-
-
-def segments(units: list[Unit]) -> Iterator[list[Unit]]:
-    return groups(units, _SEGMENT)
+    return _groups(units, _SENTENCE)
 
 
 def is_timed(unit: Unit) -> bool:
@@ -37,108 +40,121 @@ def log_frame(unit: Unit) -> Verdict | None:
     """What a label or heading such as "Status" or "Next steps" says of the text under it."""
     if "log" not in unit.found or (unit.lean == FIRM and unit.verb.tense != "command"):
         return None
-    others = [word for kinds, word in unit.hits if _AROUND_LABEL.isdisjoint(kinds)]
-    ends = "log" in unit.hits[-1][0] and "tail" in unit.hits[-1][0]
-    dated = any(one.passed for one in unit.dates) or any(DATE in one.found for _, held in unit.asides for one in held)
-    if others and not ends and not dated:
+    others = any(_AROUND_LABEL.isdisjoint(kinds) for kinds, _ in unit.hits)
+    if others and ("tail" not in unit.hits[-1][0] or unit.has(_GENERAL)):
         return None
-    return Verdict("status", SURE, unit.words("log"))
+    # "Order status: new, paid, sent" is no report, so a longer label only tips the balance.
+    lean = LIKELY if others and "agenda" not in unit.found else SURE
+    return Verdict("passing" if "agenda" in unit.found else "status", lean, unit.words("log"))
+
+
+def _confirm(unit: Unit) -> None:
+    unit.verdict = unit.verdict._replace(lean=SURE, carries="")
 
 
 def _under(unit: Unit, frame: Verdict) -> None:
-    """A frame that is sure takes everything but a rule; any other takes what has no voice of its own."""
-    commanded = unit.lean == FIRM and unit.verb.tense == "command" and "rule" not in unit.found
-    ahead = any(not one.passed and one.when.certain for one in unit.dates)
-    general = "habit" in unit.found or "condition" in unit.found or "told" in unit.found or ahead
+    """A list of things to do takes its orders too; any other frame takes what states no rule or routine."""
     if unit.lean >= HINT:
-        unit.verdict = unit.verdict._replace(lean=SURE)
-    elif unit.lean >= ANCHORED or (frame.lean == SURE and (unit.lean == STATED or commanded) and not general):
-        unit.verdict = frame._replace(lean=SURE)
+        _confirm(unit)
+    elif unit.looks_ahead or unit.has(_GENERAL):
+        return
+    elif unit.lean == FIRM:
+        ordered = unit.verb.tense == "command" and unit.verdict.evidence == (unit.verb.word,)
+        unit.verdict = frame if ordered and frame.nature == "passing" else unit.verdict
+    elif frame.lean == SURE:
+        # Under a date, "the API allows 100 calls" is something learned that day.
+        learned = frame.nature == "event" and unit.lean == STATED and "be" not in unit.verb.kinds
+        unit.verdict = frame._replace(lean=LIKELY, carries="result") if learned else frame
 
 
 def _shelter(segment: list[Unit]) -> None:
-    """What hangs on a rule or a condition by a comma or colon is part of it."""
-    firm = [index for index, unit in enumerate(segment) if unit.lean == FIRM]
-    general = next((index for index, unit in enumerate(segment) if unit.lean <= STATED), None)
-    for index, unit in enumerate(segment):
-        if unit.lean < HINT or is_timed(unit) or unit.verdict.nature == "debris":
-            continue
-        if firm and index > firm[0]:
-            unit.verdict = segment[firm[0]].verdict
-        elif general is not None and index > general and (len(unit.hits) < 3 or unit.lean < SURE):
-            unit.verdict = Verdict("fact", SILENT)
+    """What hangs on a rule or a fact by a comma or colon is part of it, unless it says when."""
+    host: Unit | None = None
+    for unit in segment:
+        if host and unit.lean >= HINT and not is_timed(unit) and unit.verdict.nature != "debris":
+            if host.lean == FIRM and host.verdict.nature == "rule":
+                unit.verdict = host.verdict
+            elif unit.lean < SURE or (len(unit.hits) < 2 and unit.joint == "comma"):
+                unit.verdict = _NOTHING_SAID
+        if unit.lean <= STATED and (not host or unit.lean == FIRM):
+            host = unit
+
+
+def _lead_in(segment: list[Unit]) -> None:
+    """A time before a comma belongs to the stale words after it."""
+    for unit, following in zip(segment[-2::-1], segment[::-1], strict=False):
+        if following.lean >= LIKELY and following.joint == "comma" and HINT <= unit.lean < following.lean:
+            unit.verdict = unit.verdict._replace(lean=following.lean)
 
 
 def _follow(sentence: list[Unit]) -> None:
     """The rest of a stale sentence goes with it, until something in it speaks for itself."""
     story: Verdict | None = None
+    leading = True
     for unit in sentence:
-        if story and not unit.label:
-            close = unit.joint in ("comma", "colon")
-            dependent = unit.opens_with("relative") and unit.lean == STATED
-            lapsed = (
-                story.nature in ("expired", "passing")
-                and unit.lean == STATED
-                and unit.joint != "semi"
-                and "habit" not in unit.found
-            )
-            if unit.lean >= HINT:
+        if story and not unit.label and not story.carries:
+            # A list that began with lasting things goes on being one after a stale item.
+            close = unit.joint == "colon" or (leading and unit.joint in ("comma", "dash"))
+            dependent = unit.opens_with("relative") or (story.nature in ("expired", "passing") and close)
+            if unit.lean >= HINT and not unit.verdict.carries:
                 unit.verdict = unit.verdict._replace(lean=max(unit.lean, story.lean))
-            elif unit.lean == SILENT or (close and unit.lean == ANCHORED) or dependent or lapsed:
+            elif (unit.lean == SILENT and close) or (
+                dependent and unit.lean > FIRM and not unit.has(_GENERAL) and not unit.looks_ahead
+            ):
                 unit.verdict = story
         story = unit.verdict if unit.lean >= LIKELY else None
+        leading = leading and (story is not None or unit.label or unit.lean == HINT)
 
 
-def _lead_in(segment: list[Unit]) -> None:
-    """A time, or a bare subject, before a comma belongs to the stale words after it."""
-    for index in range(len(segment) - 2, -1, -1):
-        unit, following = segment[index], segment[index + 1]
-        if following.lean >= LIKELY and following.joint == "comma":
-            if HINT <= unit.lean < following.lean:
-                unit.verdict = unit.verdict._replace(lean=following.lean)
-            elif (
-                unit.lean == SILENT and all(kinds for kinds, _ in unit.hits) and index == 0 and NUMBER not in unit.found
-            ):
-                unit.verdict = following.verdict
+def _dated_label(unit: Unit) -> bool:
+    return unit.label and any(one.begun and one.role != "pinned" for one in unit.dates) and "life" not in unit.found
 
 
 def _weigh_sentence(sentence: list[Unit]) -> None:
     frame: Verdict | None = None
     guard: Verdict | None = None
-    for segment in segments(sentence):
+    dated = False
+    for segment in _groups(sentence, _SEGMENT):
         for unit in segment:
             if unit.label and (own := log_frame(unit)):
-                frame = unit.verdict = own
+                frame = own
+                unit.verdict = own if own.lean == SURE else _NOTHING_SAID
             elif unit.label and unit.lean == FIRM and unit.verb.tense != "command":
                 frame, guard = None, unit.verdict
-            elif unit.label and unit.lean == FIRM and len(unit.hits) < 3:
-                unit.verdict = Verdict("fact", SILENT)  # "Deploy:" names a topic
+            elif unit.label and (unit.lean == FIRM or unit.lean >= HINT) and len(unit.hits) < 3 and not is_timed(unit):
+                unit.verdict = _NOTHING_SAID  # "Deploy:" names a topic
             elif frame:
                 _under(unit, frame)
             elif guard and unit.lean >= SILENT and not is_timed(unit):
                 unit.verdict = guard
-        if len(segment) > 1:
+            elif dated and unit.lean >= HINT and not (unit.verdict.carries and unit.found.keys() & {"target", THING}):
+                _confirm(unit)
+            dated = dated or _dated_label(unit) or (unit is sentence[0] and len(unit.hits) < 3 and bool(unit.dates))
+        if len(segment) > 1 and not frame:
             _shelter(segment)
             _lead_in(segment)
-        if frame and any(unit.lean == FIRM for unit in segment):
+        if segment[-1].lean == FIRM or (frame and frame.nature == "status" and segment[0].joint == "semi"):
             frame = None
     _follow(sentence)
 
 
 def _corroborate(line: list[Unit]) -> None:
     """Weak signs count beside a sure one, and a line with nothing lasting in it goes whole."""
-    if not any(unit.lean == SURE for unit in line):
+    sure = next((unit for unit in line if unit.lean == SURE), None)
+    if not sure:
         return
-    sure = next(unit for unit in line if unit.lean == SURE)
-    opens = next((unit for unit in line if not unit.label), sure).lean >= HINT
-    whole = opens and all(unit.lean >= SILENT or unit.label for unit in line)
+    opens = line[0].lean >= LIKELY or next((unit for unit in line if not unit.label), sure).lean >= HINT
+    whole = opens and all(unit.lean >= SILENT and not (unit.verdict.carries and THING in unit.found) for unit in line)
     for order in (line, line[::-1]):
         beside = False
         for unit in order:
-            if unit.lean == LIKELY or (unit.lean == HINT and (beside or whole)):
-                unit.verdict = unit.verdict._replace(lean=SURE)
-            elif whole and unit.lean == SILENT and not unit.label:
-                unit.verdict = sure.verdict
+            doubted = unit.verdict.carries or unit.verdict.nature in ("expired", "passing")
+            if unit.lean >= HINT and (whole or (beside and not doubted and THING not in unit.found)):
+                _confirm(unit)
+            elif whole and unit.lean == SILENT and not unit.label and (sure.verdict.nature != "debris"):
+                unit.verdict = sure.verdict._replace(
+                    lean=SURE if unit.joint in ("comma", "dash") or len(unit.hits) < _SHORT else LIKELY
+                )
             beside = unit.lean == SURE
 
 
@@ -146,40 +162,71 @@ def _weigh_asides(unit: Unit) -> None:
     for _, held in unit.asides:
         for sentence in sentences(held):
             _weigh_sentence(sentence)
+        _corroborate(held)
         for one in held:
             if unit.lean >= LIKELY and one.lean > FIRM:
                 one.verdict = unit.verdict
+            elif one.lean < HINT or one.verdict.nature == "debris":
+                continue
+            elif is_timed(one) and one.lean >= LIKELY and THING not in one.found and "deadline" not in unit.found:
+                _confirm(one)
             elif (
-                one.lean >= HINT
-                and len(one.hits) < 3
-                and unit.lean <= STATED
-                and not is_timed(one)
+                len(one.hits) < 2
                 and one.verdict.nature == "event"
+                and not is_timed(one)
+                and "finished" not in one.found
             ):
-                one.verdict = Verdict("fact", SILENT)
+                one.verdict = _NOTHING_SAID
+            elif "changed" in one.verb.kinds or (
+                one.verdict.nature == "status"
+                and NUMBER in one.hits[0][0]
+                and one.verdict.evidence == (one.hits[0][1],)
+            ):
+                _confirm(one)
 
 
-def _indent(text: str, unit: Unit) -> int:
-    return unit.start - text.rfind("\n", 0, unit.start) - 1
+def _restated(unit: Unit, units: list[Unit]) -> bool:
+    """Whether what an event led to, or the taste that it showed, is said again in text that lasts."""
+    if unit.verdict.carries == "reaction":
+        return any(
+            other.lean == FIRM and other.start > unit.start and other.verdict.nature == "rule" for other in units
+        )
+    targets = [index for index, (kinds, _) in enumerate(unit.hits) if "target" in kinds]
+    named = [word for kinds, word in unit.hits[targets[-1] + 1 :] if not kinds - {"world"}] if targets else []
+    return bool(named) and any(other.lean < HINT and any(word == named[0] for _, word in other.hits) for other in units)
 
 
 def weigh(text: str, units: list[Unit], heading: Verdict | None) -> None:
     """Settle every verdict. `heading` is the frame that the entry's section puts round it."""
     parent: tuple[int, Verdict] | None = None
-    for line in groups(units, frozenset({"line"})):
-        indent = _indent(text, line[0])
+    for line in lines(units):
+        indent = line[0].start - text.rfind("\n", 0, line[0].start)
         parent = parent if parent and indent > parent[0] else None
         frame = parent[1] if parent else heading
         for sentence in sentences(line):
             if len(sentence) > 1 or sentence[0].label:
                 _weigh_sentence(sentence)
-            for segment in segments(sentence) if frame else ():
-                for unit in segment:
-                    if unit.lean == FIRM and unit.verb.tense != "command":
-                        break
-                    _under(unit, frame)
+            if frame:
+                _rescue_or_take(sentence, frame)
+        for index, unit in enumerate(line):
+            if unit.verdict.carries and _restated(unit, line[max(0, index - 8) : index + 8]):
+                _confirm(unit)
         _corroborate(line)
         for unit in line:
             _weigh_asides(unit)
         if not parent and all(unit.lean == SURE for unit in line):
-            parent = (indent, line[-1].verdict._replace(lean=SURE if line[-1].label else LIKELY))
+            parent = (indent, line[-1].verdict)
+        elif line[-1].label and line[-1].lean == FIRM:
+            heading = None  # "Lessons:" in a log shelters the lines under it
+
+
+def _rescue_or_take(sentence: list[Unit], frame: Verdict) -> None:
+    """In a log, a sentence goes, but for a rule in it with all that leads up to the rule or hangs on it."""
+    for segment in _groups(sentence, _SENTENCE | {"semi"}):
+        voiceless = [unit for unit in segment if FIRM < unit.lean < HINT and not unit.has(_GENERAL)]
+        for unit in segment:
+            if not FIRM < unit.lean < HINT:
+                _under(unit, frame)
+        if all(unit.lean > FIRM and "told" not in unit.found for unit in segment):
+            for unit in voiceless:
+                _under(unit, frame)

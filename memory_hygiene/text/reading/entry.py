@@ -9,9 +9,10 @@ from memory_hygiene.text.reading.context import weigh
 from memory_hygiene.text.reading.cuts import find_cuts
 from memory_hygiene.text.reading.headings import frame_of
 from memory_hygiene.text.reading.marks import find_marks
-from memory_hygiene.text.reading.shapes import find_procedure, mark_leftovers
+from memory_hygiene.text.reading.procedures import find_procedure
+from memory_hygiene.text.reading.shapes import mark_leftovers
 from memory_hygiene.text.reading.signs import HINT, LIKELY, SILENT, Scan, Unit, Verdict
-from memory_hygiene.text.reading.stamps import find_stamps
+from memory_hygiene.text.reading.stamps import find_stamps, find_version_tags
 from memory_hygiene.text.reading.values import Clause, Cut, Mark, Reading
 from memory_hygiene.text.reading.verdict import judge
 
@@ -29,7 +30,7 @@ def _clauses(text: str, units: list[Unit]) -> list[Clause]:
     """Units that agree and hang together by a comma or colon are one clause. A bracket that differs is its own."""
     found: list[Clause] = []
     for unit in units:
-        nature, _, evidence = unit.verdict if unit.lean != HINT else Verdict("fact", SILENT)
+        nature, _, evidence, _ = unit.verdict if unit.lean != HINT else Verdict("fact", SILENT)
         start, reached = unit.start, unit.start
         last = found[-1] if found and unit.joint in ("comma", "colon") else None
         agree = last and (last.nature == nature or (last.lasting and unit.lean < LIKELY))
@@ -50,11 +51,13 @@ def _clauses(text: str, units: list[Unit]) -> list[Clause]:
 
 
 def _apart(cuts: list[Cut]) -> list[Cut]:
-    """The cuts in order. Of two that overlap, the one that starts first and reaches further stays."""
+    """The cuts in order. Of two that overlap, a sure one stays, else the one that takes in the other."""
     kept: list[Cut] = []
     for cut in sorted(cuts, key=lambda cut: (cut.span[0], -cut.span[1], cut.category != "stamp")):
         if not kept or cut.span[0] >= kept[-1].span[1]:
             kept.append(cut)
+        elif cut.sure and not kept[-1].sure:
+            kept[-1] = cut
     return kept
 
 
@@ -68,8 +71,8 @@ def _whole_row(scan: Scan, cuts: list[Cut]) -> list[Cut]:
 
 
 def _cuts(scan: Scan) -> list[Cut]:
-    cuts = find_cuts(scan)
-    cuts = _apart([*cuts, *find_stamps(scan)] if scan.dates else cuts)
+    cuts = find_cuts(scan) if any(unit.lean >= LIKELY for unit in _every(scan.units)) else []
+    cuts = _apart([*cuts, *(find_stamps(scan) if scan.dates else ()), *find_version_tags(scan)])
     if scan.text.startswith("|") and scan.text.endswith("|"):
         return _whole_row(scan, cuts)
     if link := pattern(r"\[[^\[\]\n]*+\]\([^()\n]*+\)").match(scan.text):

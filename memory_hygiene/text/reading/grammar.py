@@ -7,18 +7,19 @@ from memory_hygiene.text.cues import DATE, NOTHING, NUMBER, THING, VERSION, Hit
 # "participle" is a past form that may as well describe as narrate: "backups stored in S3".
 Tense = Literal["", "command", "present", "past", "participle", "progressive"]
 
-PASTS = frozenset({"happened", "changed", "tried", "past", "stative", "told", "finished"})
-_INFLECTED = PASTS - {"finished"}
+_INFLECTED = frozenset({"happened", "handled", "changed", "adopted", "tried", "past", "stative", "told"})
+_PASTS = _INFLECTED | {"finished"}
 _AUXILIARIES = frozenset({"be", "was", "have"})
-_ONGOING = frozenset({"doing", "ing", "pursuit"})
+_ONGOING = frozenset({"doing", "engaged", "ing", "pursuit"})
 _VERBS = _INFLECTED | _AUXILIARIES | _ONGOING | {"present", "command", "relative", "wish"}
 _FINITE = frozenset({"present", "be", "have", "wish", "preference"})
 _BEFORE_NOUN = frozenset({"article", "preposition", "means"})
 _OBJECT = frozenset({"article", THING, NUMBER, VERSION})
-_SKIPPED = frozenset({"filler", DATE})
-_TIMES = frozenset({"recent", "today", "weekday"})
-_NOT_COMMANDED = _INFLECTED | _AUXILIARIES | {"finished", "progress"}
+_SKIPPED = frozenset({"filler", DATE, "recent", "today", "weekday", "now"})
+_NOT_COMMANDED = (_INFLECTED - {"stative", "past"}) | _AUXILIARIES | {"finished", "progress"}
+_ENDS_SUBJECT = frozenset({"relative", "condition", "article", "preposition", "means", "conjunction"})
 _REACH = 4  # how many words a subject may have, where a first word could be verb or noun
+_NO_WORD: Hit = (NOTHING, "")
 
 
 class Verb(NamedTuple):
@@ -26,60 +27,65 @@ class Verb(NamedTuple):
     kinds: frozenset[str] = NOTHING
     word: str = ""
     opens: bool = False  # the clause has no subject but the writer or the user
-    predicate: Hit = (NOTHING, "")  # what follows "is"
+    finite: bool = False  # an auxiliary, a pronoun or an object shows that it is a verb and no adjective
+    predicate: Hit = _NO_WORD  # what follows "is"
 
 
 _NONE = Verb("")
 
 
-def _next_word(hits: list[Hit], index: int) -> int:
-    index += 1
-    while index < len(hits) and ("filler" in hits[index][0] or hits[index][1] == "been"):
-        index += 1
-    return index
+def _hit(hits: list[Hit], index: int) -> Hit:
+    return hits[index] if index < len(hits) else _NO_WORD
 
 
-def _kinds(hits: list[Hit], index: int) -> frozenset[str]:
-    return hits[index][0] if index < len(hits) else NOTHING
-
-
-def _soon(hits: list[Hit], index: int, wanted: frozenset[str]) -> bool:
+def _soon(hits: list[Hit], index: int, wanted: frozenset[str], reach: int = _REACH) -> bool:
     """Whether the words from `index` on are a subject, because a verb of a wanted kind follows them."""
-    for kinds, _ in hits[index + 1 : index + 1 + _REACH]:
+    for kinds, _ in hits[index + 1 : index + 1 + reach]:
         if not wanted.isdisjoint(kinds):
             return True
-        if "relative" in kinds or "condition" in kinds or "article" in kinds or "preposition" in kinds:
+        if "relative" in kinds or (reach == _REACH and not _ENDS_SUBJECT.isdisjoint(kinds)):
             break
     return False
 
 
 def _after_auxiliary(hits: list[Hit], index: int, opens: bool) -> Verb:
     kinds, word = hits[index]
-    at = _next_word(hits, index)
-    if "final" in kinds:  # as in German, where the participle closes the clause
-        at = next((later for later in range(len(hits) - 1, index, -1) if not PASTS.isdisjoint(hits[later][0])), at)
-    following = hits[at] if at < len(hits) else (NOTHING, "")
-    if not _ONGOING.isdisjoint(following[0]) and "was" not in kinds and ("be" in kinds or hits[at - 1][1] == "been"):
-        return Verb("progressive", *following, opens)
+    at, been = index + 1, False
+    while at < len(hits) and not hits[at][0].isdisjoint(("filler", "was", "now")):
+        been, at = been or "was" in hits[at][0], at + 1
+    if "final" in kinds and not _PASTS.isdisjoint(hits[-1][0]):
+        at = len(hits) - 1
+    following = _hit(hits, at)
+    if not _ONGOING.isdisjoint(following[0]) and "was" not in kinds and ("be" in kinds or been):
+        return Verb("progressive", *following, opens, True)
     if "be" in kinds:
-        return Verb("present", kinds, word, opens, following)
-    if not PASTS.isdisjoint(following[0]):
+        return Verb("present", kinds, word, opens, True, following)
+    if not _PASTS.isdisjoint(following[0]):
         described = "have" in kinds and "stative" in following[0]
-        return Verb("present" if described else "past", following[0], f"{word} {following[1]}", opens)
-    return Verb("past" if "was" in kinds else "present", kinds, word, opens, following)
+        return Verb("present" if described else "past", following[0], f"{word} {following[1]}", opens, True)
+    return Verb("past" if "was" in kinds else "present", kinds, word, opens, True, following)
 
 
 def _past_form(hits: list[Hit], index: int, opens: bool) -> Verb | None:
     kinds, word = hits[index]
-    following = _kinds(hits, index + 1)
-    if "stative" in kinds and "article" not in following:
+    following = _hit(hits, index + 1)[0]
+    before = hits[index - 1] if index else _NO_WORD
+    spoken = "subject" in before[0]
+    if ("stative" in kinds and "article" not in following and not spoken) or before[1] == "not":
         return Verb("participle", kinds, word, opens)
-    if not _OBJECT.isdisjoint(following) or "told" in kinds:
-        return Verb("past", kinds, word, opens)
+    if spoken or "told" in kinds or "article" in following or (opens and not _OBJECT.isdisjoint(following)):
+        return Verb("past", kinds, word, opens, True)
     if _soon(hits, index, _FINITE):
         return None  # "failed jobs are retried"
-    narrates = "means" not in following and (opens or "past" not in kinds)
-    return Verb("past" if narrates else "participle", kinds, word, opens)
+    bare_object = (
+        opens and index + 1 < len(hits) and _BEFORE_NOUN.isdisjoint(following) and "condition" not in following
+    )
+    tells = "happened" in kinds or "changed" in kinds or "tried" in kinds or bare_object
+    return Verb("past" if tells and "means" not in following else "participle", kinds, word, opens)
+
+
+def _commands(hits: list[Hit], index: int) -> bool:
+    return "article" in _hit(hits, index + 1)[0] or not _soon(hits, index, _NOT_COMMANDED)
 
 
 def main_verb(hits: list[Hit]) -> Verb:
@@ -89,21 +95,21 @@ def main_verb(hits: list[Hit]) -> Verb:
             in_noun = not _BEFORE_NOUN.isdisjoint(before) and "anaphor" not in before
             if "relative" in kinds and not opens:
                 break
-            if not _AUXILIARIES.isdisjoint(kinds) and not (opens and "command" in kinds):
-                return _after_auxiliary(hits, index, opens)
-            if "command" in kinds and opens:
-                if not _OBJECT.isdisjoint(_kinds(hits, index + 1)) or not _soon(hits, index, _NOT_COMMANDED):
+            if "command" in kinds and (opens or ("final" in kinds and index == len(hits) - 1)):
+                if _commands(hits, index):
                     return Verb("command", kinds, word, opens)
+            elif not _AUXILIARIES.isdisjoint(kinds):
+                return _after_auxiliary(hits, index, opens)
             elif not _INFLECTED.isdisjoint(kinds) and "present" not in kinds:
-                verb = None if in_noun else _past_form(hits, index, opens)
+                verb = None if in_noun and index + 1 < len(hits) else _past_form(hits, index, opens)
                 if verb and verb.tense == "past":
                     return verb
                 best = best if best.tense else verb or best
             elif ("present" in kinds or "wish" in kinds) and not in_noun:
                 return Verb("present", kinds, word, opens)
-            elif opens and not _ONGOING.isdisjoint(kinds) and not _soon(hits, index, _FINITE):
-                return Verb("progressive", kinds, word, opens)
+            elif opens and not _ONGOING.isdisjoint(kinds) and not _soon(hits, index, _FINITE, 12):
+                return Verb("progressive", kinds, word, opens, index > 0)
         if _SKIPPED.isdisjoint(kinds):
-            opens = opens and (not _TIMES.isdisjoint(kinds) or ("on" in kinds and DATE in _kinds(hits, index + 1)))
+            opens = opens and "on" in kinds and not _hit(hits, index + 1)[0].isdisjoint((DATE, "weekday"))
             before = NOTHING if opens else kinds
     return best

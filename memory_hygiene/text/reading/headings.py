@@ -7,6 +7,7 @@ from memory_hygiene.text.reading.context import log_frame
 from memory_hygiene.text.reading.signs import LIKELY, SURE, Scan, Verdict
 
 _LASTING = frozenset({"rule", "lesson", "preference", "life", "told", "boilerplate"})
+_AROUND = frozenset({"section", "log", "preposition", "article", "field", "habit", "@", "#"})
 _KEEPS = Verdict("fact", 0)
 
 
@@ -17,9 +18,13 @@ def _opinion(heading: str, today: date) -> Verdict | None:
     if any(unit.has(_LASTING) for unit in scan.units):
         return _KEEPS
     for unit in units:
-        unit.hits = [hit for hit in unit.hits if hit[0] or hit[1].isalnum()] or unit.hits
         ends_done = bool(unit.hits) and ("finished" in unit.hits[-1][0] or "progress" in unit.found)
-        if log_frame(unit) or ends_done:
+        if frame := log_frame(unit):
+            return frame._replace(lean=SURE)
+        logs = "section" in unit.found and all(not _AROUND.isdisjoint(kinds) for kinds, _ in unit.hits)
+        if logs:
+            return Verdict("event", SURE if any(one.dates for one in units) else LIKELY, unit.words("section"))
+        if ends_done:
             return Verdict("event" if any(one.dates for one in units) else "status", SURE, (heading[:40],))
     for unit in units:
         for one in unit.dates:

@@ -1,16 +1,16 @@
-"""What is told by shape more than by words: template leftovers, ticked boxes and procedures."""
+"""What is told by shape more than by words: template leftovers and ticked boxes."""
 
-from memory_hygiene.model import Span
-from memory_hygiene.text.clauses import pattern, steps
-from memory_hygiene.text.cues import DATE
-from memory_hygiene.text.reading.context import groups, sentences
+from memory_hygiene.text.clauses import HIDDEN, pattern
+from memory_hygiene.text.cues import NUMBER, THING
+from memory_hygiene.text.reading.context import lines, sentences
 from memory_hygiene.text.reading.signs import FIRM, LIKELY, SURE, Scan, Unit, Verdict
 
-_BLANK = r"[*_ ]*+(?:\[[^\[\]]{1,60}+\]|<[^<>@/]{1,60}+>|\{\{[^{}]{1,60}+\}\}|_{3,}+|\?++|…)[*_ .]*+"
-_ITALIC = r"[*_]\(.*\)\.?[*_]|\([*_].*[*_]\)|<!--.*-->"
-_EMPHASIS = r"_[^_]++_|\*[^*]++\*"
-_MIN_STEPS = 3
-_LONG_ENOUGH = 120  # characters below which a skill would cost more than it saves
+_BLANK = r"[*_ ]*+(?:\[[^\[\]]{1,60}+\]|<[^<>@/]{1,60}+>|\{\{[^{}]{1,60}+\}\}|_{3,}+|-{3,}+|…)[*_ .]*+"
+_ASIDE = r"[*_][(（].*[)）]\.?[*_]|\([*_].*[*_]\)|<!--.*-->"
+_ITALIC = r"_[^_]++_|\*[^*]++\*"
+_ADVICE = frozenset({"reader", "knowing", "advice"})
+_OWN_WORDS = frozenset({"rule", "preference", THING, NUMBER})
+_DEBRIS = Verdict("debris", SURE)
 
 
 def _mark(units: list[Unit], verdict: Verdict) -> None:
@@ -20,93 +20,67 @@ def _mark(units: list[Unit], verdict: Verdict) -> None:
             _mark(held, verdict)
 
 
+def _with_asides(units: list[Unit]) -> list[Unit]:
+    return [*units, *(one for unit in units for _, held in unit.asides for one in held)]
+
+
 def _only(unit: Unit, kind: str) -> bool:
     return kind in unit.found and all(kind in kinds for kinds, _ in unit.hits)
 
 
-def _unfilled(scan: Scan, line: list[Unit], last: bool) -> bool:
-    """Whether a line is a form that nobody filled in."""
-    said = scan.text[line[0].start : line[-1].end]
-    if pattern(_ITALIC).fullmatch(said) or pattern(_ITALIC).fullmatch(said + "_"):
-        return all(unit.lean > FIRM or "rule" not in unit.found for unit in line)
+def _is_prompt(scan: Scan, units: list[Unit]) -> bool:
+    """Whether some units are a template's words to whoever fills it in."""
+    said = scan.text[units[0].start : units[-1].end + 2].partition("\n")[0].rstrip()
+    every = _with_asides(units)
+    kinds = {kind for unit in every for kind in unit.found}
+    if kinds >= _ADVICE and kinds.isdisjoint((THING, NUMBER, "preference", "frequency", "user")):
+        return True
+    if said[0] not in "*_(<":
+        return False
+    if pattern(_ASIDE).fullmatch(said):
+        return kinds.isdisjoint(("rule", "preference", THING))
+    asks = "?" in said or not kinds.isdisjoint(("boilerplate", "placeholder", "reader"))
+    return asks and kinds.isdisjoint(_OWN_WORDS) and bool(pattern(_ITALIC).fullmatch(said))
+
+
+def _is_unfilled(scan: Scan, line: list[Unit], announces: bool) -> bool:
+    """Whether a line is a form that nobody filled in. `announces`: a label on it may head what follows."""
     value = line[1:] if line[0].label else line
     if not value:
-        return last
+        return not announces and _only(line[0], "field")
+    if _is_prompt(scan, line) or (value is not line and _is_prompt(scan, value)):
+        return True
     if len(value) > 1:
         return False
-    text = scan.text[value[0].start : value[0].end]
-    held = [one for _, inner in value[0].asides for one in inner] if not value[0].hits else value
-    if line[0].label and pattern(_ITALIC).fullmatch(text):
-        return True
-    blank = (
-        pattern(_BLANK).fullmatch(text) and not text.startswith("[SECRET") and scan.plain[value[0].start] != "\ue000"
-    )
-    return bool(blank) or (len(held) == 1 and _only(held[0], "placeholder") and (line[0].label or len(scan.units) == 1))
+    if pattern(_BLANK).fullmatch(scan.plain, value[0].start, value[0].end):
+        # "Branch names: <type>-<ticket>" is a format, so an unknown label needs a word such as "your".
+        prompts = value[0].found.keys() & {"placeholder", "reader", "boilerplate", "field"}
+        return HIDDEN not in scan.plain[value[0].start : value[0].end] and (
+            value is line or not value[0].hits or _only(line[0], "field") or bool(prompts)
+        )
+    held = value if value[0].hits else _with_asides(value)[1:]
+    if len(held) != 1 or not _only(held[0], "placeholder"):
+        return False
+    return _only(line[0], "field") or "blank" in held[0].found or len(scan.units) == 1
 
 
 def mark_leftovers(scan: Scan) -> None:
     """Give their verdict to the units that are debris, or an item of a to-do list."""
-    lines = list(groups(scan.units, frozenset({"line"})))
-    for index, line in enumerate(lines):
+    rows = list(lines(scan.units))
+    for index, line in enumerate(rows):
         start = line[0].start
-        following = lines[index + 1] if index + 1 < len(lines) else None
-        if scan.text.startswith(("[x] ", "[X] "), start):
-            _mark([unit for unit in line if "rule" not in unit.found], Verdict("status", SURE, ("[x]",)))
+        below = rows[index + 1][0] if index + 1 < len(rows) else None
+        if scan.text.startswith(("[x] ", "[X] ", "~~"), start):
+            _mark([unit for unit in line if "rule" not in unit.found], Verdict("status", SURE, ("done",)))
         elif scan.text.startswith("[ ] ", start):
-            _mark(
-                [unit for unit in line if unit.lean < LIKELY and "rule" not in unit.found],
-                Verdict("status", LIKELY, ("[ ]",)),
-            )
-        elif _unfilled(
-            scan, line, following is None or (following[0].label and len(following) == 1 and index + 2 == len(lines))
-        ):
-            _mark(line, Verdict("debris", SURE))
+            waiting = [unit for unit in line if unit.lean < LIKELY and "rule" not in unit.found]
+            _mark([unit for unit in waiting if not unit.looks_ahead], Verdict("passing", LIKELY, ("[ ]",)))
+        elif _is_unfilled(scan, line, below is not None and not _only(below, "field")):
+            _mark(line, _DEBRIS)
             continue
         for sentence in sentences(line):
-            if "boilerplate" in sentence[0].found:
-                _mark(sentence, Verdict("debris", SURE, sentence[0].words("boilerplate")))
-    if (
-        len(lines) == 1
-        and pattern(r"#{1,6} ").match(scan.text)
-        and len(scan.units) < 3
-        and DATE not in scan.units[0].found
-    ):
-        _mark([unit for unit in scan.units if unit.lean > FIRM], Verdict("debris", SURE))
-
-
-def find_procedure(scan: Scan) -> tuple[Span, bool] | None:
-    """Where an entry lists steps to follow, and whether they are worth a skill."""
-    units = scan.units
-    numbers = steps(scan.filled)
-    arrows = scan.filled.count("→") + scan.filled.count("->")
-    if len(units) < _MIN_STEPS and arrows < _MIN_STEPS:
-        return None
-    orders = [unit for unit in units if unit.verb.tense == "command" and "rule" not in unit.found]
-    linked = [unit for unit in units if "sequence" in unit.found and unit.lean < LIKELY]
-    if len(numbers) >= _MIN_STEPS:
-        listed = [unit for unit in units if unit.joint == "item" or unit.start in {end for _, end in numbers}]
-        if sum("rule" in unit.found or "preference" in unit.found or unit.lean >= LIKELY for unit in listed) * 2 > len(
-            listed
-        ):
-            return None
-        chosen = listed
-    elif arrows >= _MIN_STEPS:
-        chosen = [
-            unit
-            for unit in units
-            if ("→" in scan.filled[unit.start : unit.end] or "->" in scan.filled[unit.start : unit.end])
-            and unit.lean < LIKELY
-        ]
-    elif linked and len({*orders, *linked}) >= _MIN_STEPS + (len(linked) < 2):
-        chosen = sorted({*orders, *linked}, key=lambda unit: unit.start)
-    else:
-        return None
-    if not chosen:
-        return None
-    last = next(sentence[-1] for sentence in sentences(units) if sentence[-1].end >= chosen[-1].end)
-    span = (chosen[0].start, last.end)
-    for unit in units:
-        if span[0] <= unit.start < span[1] and not ("rule" in unit.found or "preference" in unit.found):
-            timed = unit.lean == SURE and (unit.dates or "recent" in unit.found)
-            unit.verdict = unit.verdict if timed else Verdict("procedure", FIRM, unit.words("sequence"))
-    return span, span[1] - span[0] >= _LONG_ENOUGH
+            if "boilerplate" in sentence[0].found and not any(unit.has(_OWN_WORDS - {NUMBER}) for unit in sentence):
+                _mark(sentence, _DEBRIS._replace(evidence=sentence[0].words("boilerplate")))
+    if len(rows) == 1 and pattern(r"#{1,6} ").match(scan.text) and len(scan.units) < 3:
+        titles = all(unit.lean > FIRM and not unit.verb.tense and not unit.label for unit in scan.units)
+        _mark(scan.units if titles else [], _DEBRIS)

@@ -17,12 +17,15 @@ FIRM, STATED, ANCHORED, SILENT, HINT, LIKELY, SURE = range(-3, 4)
 
 Role = Literal["on", "until", "since", "as-of", "pinned", "bare"]
 _ROLES: tuple[Role, ...] = ("as-of", "until", "since", "on", "pinned")
+_JOINING = frozenset({"cause", "conjunction"})
+_STORY = frozenset({"happened", "changed", "was", "recent", "reacted"})
 
 
 class Dated(NamedTuple):
     when: dates.When
     role: Role
     lead: str  # the word that gives it its role
+    begun: bool
     passed: bool
 
 
@@ -30,6 +33,8 @@ class Verdict(NamedTuple):
     nature: Nature
     lean: int
     evidence: tuple[str, ...] = ()
+    # What an event may be the only record of: how things stand since, or what the user thinks of something.
+    carries: Literal["", "result", "reaction"] = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -46,11 +51,15 @@ class Unit:
     asides: list[tuple[Span, list["Unit"]]] = field(default_factory=list)
     verdict: Verdict = Verdict("fact", SILENT)  # noqa: RUF009
     label: bool = False  # a few words before a colon
-    causal: bool = False  # the tail of a clause, from "because" on
+    shouts: bool = False  # its last word is in capitals
 
     @property
     def lean(self) -> int:
         return self.verdict.lean
+
+    @property
+    def looks_ahead(self) -> bool:
+        return any(not one.begun and one.when.certain for one in self.dates)
 
     def has(self, kinds: frozenset[str]) -> bool:
         return not kinds.isdisjoint(self.found)
@@ -111,7 +120,7 @@ class Scan:
             role, lead = next(
                 ((role, word) for role in _ROLES for kinds, word in around if role in kinds), ("bare", "")
             )
-            found.append(Dated(when, role, lead, when.last < self.today))
+            found.append(Dated(when, role, lead, when.first <= self.today, when.last < self.today))
         return found
 
     def unit(self, spans: list[Span], joint: Joint) -> Unit:
@@ -128,27 +137,51 @@ class Scan:
         unit.asides = [((aside.start, aside.end), self._units(list(aside.parts))) for aside in part.asides]
         return unit
 
-    def _at_cause(self, unit: Unit) -> list[Unit]:
-        """A rule and the story that it gives as its reason are two units."""
-        for kinds, word in unit.hits[2:12]:
-            at = self._lowered.find(f" {word} ", unit.start, unit.end) if "cause" in kinds else -1
-            if at > unit.start:
-                tail = self.unit([(at + len(word) + 2, unit.end)], "dash")
-                told = tail.verb.tense == "past" or "occasion" in tail.found
-                if told and ("recent" in tail.found or any(one.passed and one.when.certain for one in tail.dates)):
-                    head = self.unit([(unit.start, at)], unit.joint)
-                    tail.start, tail.causal = at + 1, True
-                    if head.verb.tense != "past" and DATE not in tail.hits[0][0]:
-                        return [head, tail]
-        return [unit]
+    def _halves(self, unit: Unit, word: str, kinds: frozenset[str]) -> list[Unit]:
+        """The two units on either side of a word, if one tells a story and the other does not."""
+        at = self._lowered.find(f" {word} ", unit.start, unit.end)
+        if at < 0:
+            return []
+        head, tail = self.unit([(unit.start, at)], unit.joint), self.unit([(at + len(word) + 2, unit.end)], "dash")
+        if not head.hits or not tail.hits:
+            return []
+        if "cause" in kinds:
+            timed = "recent" in tail.found or any(one.passed and one.when.certain for one in tail.dates)
+            told = tail.verb.tense == "past" or ("occasion" in tail.found and "article" in tail.hits[0][0])
+            apart = (
+                timed and told and (head.verb.tense == "command" or "rule" in head.found or "preference" in head.found)
+            )
+        elif head.verb.tense == "past":
+            apart = tail.verb.opens and (
+                "rule" in tail.found or "preference" in tail.found or tail.verb.tense == "present"
+            )
+        else:
+            stands = head.verb.tense == "present" or "preference" in head.found
+            general = "condition" in head.found or "relative" in head.found or "rule" in head.found
+            apart = (
+                stands
+                and not general
+                and tail.verb.opens
+                and tail.verb.tense == "past"
+                and tail.verb.kinds.isdisjoint(("past", "handled"))
+            )
+        tail.start = at + 1
+        return [head, tail] if apart else []
+
+    def _parted(self, unit: Unit) -> list[Unit]:
+        """A rule and the story that is joined to it by "because" or "and" are two units."""
+        joining = [hit for hit in unit.hits[2:-1] if "cause" in hit[0] or "conjunction" in hit[0]]
+        return next(filter(None, (self._halves(unit, word, kinds) for kinds, word in joining[:3])), [unit])
 
     def _units(self, parts: list[Part]) -> list[Unit]:
         units: list[Unit] = []
         for part in parts:
             unit = self._with_asides(part) if part.asides else self.unit([(part.start, part.end)], part.joint)
-            dated_reason = "cause" in unit.found and (unit.dates or "recent" in unit.found) and not part.asides
-            units += self._at_cause(unit) if dated_reason else [unit]
+            mixed = unit.has(_JOINING) and (unit.dates or unit.has(_STORY)) and not part.asides
+            units += self._parted(unit) if mixed else [unit]
+        text = self.text
         for unit in units:
-            short = len(unit.hits) <= (10 if self.text[unit.start] >= "\u3400" else 6)
-            unit.label = short and self.text[unit.end : unit.end + 1] in (":", "：")
+            if text[unit.end : unit.end + 1] in (":", "："):
+                unit.label = len(unit.hits) <= (12 if text[unit.end] == "：" or self._foreign else 8)
+            unit.shouts = "state" in unit.found and text[unit.end - 4 : unit.end].isupper()
         return units

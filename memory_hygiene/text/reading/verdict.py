@@ -2,61 +2,86 @@
 
 from datetime import date
 
-from memory_hygiene.text.cues import DATE, NUMBER, THING, VERSION
+from memory_hygiene.text.cues import NOTHING, NUMBER, THING, VERSION
 from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, SILENT, STATED, SURE, Dated, Unit, Verdict
+from memory_hygiene.text.reading.status import SIGNS, status
 
 _STANDING = frozenset({"rule", "lesson", "preference"})
 _GENERAL = frozenset({"habit", "condition"})
-_NARRATIVE = frozenset({"happened", "changed", "tried"})
 _UNTENSED = frozenset({"act", "change"})  # verbs of languages that mark the past with a particle
-_TIMED = frozenset({"deadline", "occasion"})
-_PASSING = frozenset({"progress", "now", "today", "recent", "finished", "state", "tally", "plan", "metric", "former"})
+_TIMED = frozenset({"deadline", "occasion", "plan"})
+_NUMBERED = frozenset({NUMBER, VERSION})
+_PROGRESSION = frozenset({VERSION, "mapping", "former"})
 _FAR = 150  # days after which a date with no year may as well be next year's
 
 
 def _passed(unit: Unit, *roles: str) -> Dated | None:
     """A date that has passed, in one of these roles, where the unit names none that is still ahead."""
-    if not all(one.passed for one in unit.dates):
+    if not unit.dates or not all(one.passed for one in unit.dates):
         return None
     return next((one for one in unit.dates if one.role in roles and (one.when.certain or one.role != "bare")), None)
 
 
 def _narrated(unit: Unit) -> bool:
-    """Whether the unit places what it tells at one time in the past."""
-    timely = any(
-        one.role in ("on", "bare") and (one.passed or not one.when.has_year or one.when.day) for one in unit.dates
+    """Whether the unit places what it tells at one time."""
+    found = unit.found
+    if (
+        "recent" in found
+        or "today" in found
+        or ("weekday" in found and "habit" not in found and unit.verb.tense == "past")
+    ):
+        return True
+    return any(
+        one.role in ("on", "bare")
+        and (one.begun or not one.when.has_year)
+        and (one.when.certain or (unit.verb.tense == "past" and one.role == "on"))
+        for one in unit.dates
     )
-    return timely or "recent" in unit.found or "today" in unit.found or "weekday" in unit.found
 
 
 def _tense(unit: Unit) -> str:
+    tense = unit.verb.tense
     if unit.has(_UNTENSED) and ("perfect" in unit.found or "recent" in unit.found or _passed(unit, "on", "bare")):
-        return "past"
-    if unit.verb.tense == "participle" and "stative" not in unit.verb.kinds and _narrated(unit):
-        return "past"
-    return unit.verb.tense
+        return tense if "deadline" in unit.found else "past"
+    if tense == "participle" and "habit" not in unit.found and "deadline" not in unit.found and _narrated(unit):
+        return tense if "stative" in unit.verb.kinds and not any(one.when.day for one in unit.dates) else "past"
+    return tense
 
 
 def _expired(unit: Unit, tense: str, today: date) -> Verdict | None:
-    if not unit.dates or tense == "past" or "habit" in unit.found or "life" in unit.found:
+    found = unit.found
+    if tense == "past" or "life" in found or "pinned" in found:
         return None
     ended = _passed(unit, "until")
-    if ended and "limit" not in unit.found and ended.when.first.year != ended.when.last.year - 1:
-        # "before" and "by" also sort things: "orders before 2024 are in the archive".
-        ended = (
-            ended
-            if unit.has(_TIMED) or "wish" in unit.found or "plan" in unit.found or ended.lead in unit.words("till")
-            else None
-        )
-    due = ended or (_passed(unit, "on", "bare") if unit.has(_TIMED) or "plan" in unit.found else None)
-    if not due:
+    # "before" and "by" also sort things: "orders before 2024 are in the archive".
+    if ended and not (ended.lead in unit.words("till") or unit.has(_TIMED) or "wish" in found or ended.when.day):
         return None
-    doubtful = not due.when.has_year and ((today - due.when.last).days > _FAR or not due.when.certain)
-    if not ended and (unit.has(_STANDING) or tense == "command" or "condition" in unit.found):
+    due = ended or _passed(unit, "on", "bare")
+    if not due or ("habit" in found and not (ended and ended.when.has_year)):
         return None
-    return Verdict(
-        "expired", LIKELY if doubtful else SURE, (*unit.words("deadline", "occasion"), *filter(None, [due.lead]))
-    )
+    if not ended and (unit.has(_STANDING) or "condition" in found or not (unit.has(_TIMED) or due.when.ranged)):
+        return None
+    when = due.when
+    doubtful = not when.has_year and ((today - when.last).days > _FAR or not when.certain)
+    sorts = "sorting" in found and ended is not None and not unit.has(_TIMED) and tense == "present"
+    vague = not ended and "deadline" not in found and (tense == "command" or not (when.day or when.ranged))
+    if sorts or (vague and tense in ("present", "command")):
+        return None
+    evidence = (*unit.words("deadline", "occasion"), *filter(None, [due.lead]))
+    return Verdict("expired", LIKELY if doubtful or vague else SURE, evidence)
+
+
+def _ruled(unit: Unit, story: bool) -> Verdict:
+    found = unit.found
+    # "never arrived" and "broke the naming rule on Monday" are stories.
+    if story and "lesson" not in found:
+        if _narrated(unit) and "frequency" not in found:
+            return Verdict("event", LIKELY, (unit.verb.word,))
+        if "frequency" in found and "happened" in unit.verb.kinds:
+            return Verdict("event", HINT, (unit.verb.word,))
+    if "today" in found and "told" not in found and "frequency" not in found and not story:
+        return Verdict("passing", LIKELY, unit.words("today"))
+    return Verdict("rule", FIRM, unit.words("rule", "lesson"))
 
 
 def _standing(unit: Unit, tense: str) -> Verdict | None:
@@ -67,123 +92,104 @@ def _standing(unit: Unit, tense: str) -> Verdict | None:
         return Verdict("preference", FIRM, unit.words("preference"))
     story = tense == "past" and "told" not in found
     if "rule" in found or "lesson" in found:
-        # "never arrived" and "broke the naming rule on Monday" are stories.
-        if story and (("frequency" in found and len(unit.words("rule", "lesson")) == 1) or _narrated(unit)):
-            return Verdict("event", LIKELY if _narrated(unit) else HINT, (unit.verb.word,))
-        if "today" in found and "told" not in found and "frequency" not in found:
-            return Verdict("passing", LIKELY, unit.words("today"))
-        return Verdict("rule", FIRM, unit.words("rule", "lesson"))
+        return _ruled(unit, story)
     if "told" in found and not ("today" in found and "plan" in found) and "progress" not in found:
         return Verdict("fact", STATED, unit.words("told"))
-    if unit.opens_with("condition") and not (story and _narrated(unit)):
+    if "condition" in found and unit.opens_with("condition") and not (story and _narrated(unit)):
         return Verdict("rule", FIRM, unit.words("condition"))
     if tense == "command":
-        if "today" in found or "progress" in found:
-            return Verdict("passing", LIKELY if unit.has(_GENERAL) else SURE, unit.words("today", "progress"))
+        if "today" in found or "so-far" in found:
+            return Verdict("passing", LIKELY, unit.words("today", "so-far"))
         return Verdict("rule", FIRM, (unit.verb.word,))
-    if unit.has(_GENERAL) and not story and not ("today" in found or "so-far" in found):
+    told = story and (_narrated(unit) or (unit.verb.finite and "perfect" not in found))
+    if unit.has(_GENERAL) and not told and not ("today" in found or "so-far" in found):
         return Verdict("preference" if "wish" in found else "fact", STATED, unit.words("habit", "condition"))
     return None
 
 
 def _progression(unit: Unit, tense: str) -> Verdict | None:
     """One version after another, or what something used to be."""
-    words = [word if word in ("→", "->") else kinds for kinds, word in unit.hits]
-    numbered = [index for index, kinds in enumerate(words) if VERSION in kinds or NUMBER in kinds]
-    stepped = any(words[index + 1] in ("→", "->") for index in numbered if index + 2 in numbered[:8])
-    if stepped and (VERSION in unit.found or "changed" in unit.found) and tense != "present":
-        return Verdict("version", SURE, ("→",))
-    if tense == "past" and VERSION in unit.found:
+    kinds = [kinds for kinds, _ in unit.hits]
+    stepped = any(
+        "mapping" in arrow and not _NUMBERED.isdisjoint(before) and not _NUMBERED.isdisjoint(after)
+        for before, arrow, after in zip(kinds, kinds[1:], kinds[2:], strict=False)
+    )
+    if stepped and (VERSION in unit.found or tense in ("past", "participle")) and tense != "present":
+        return Verdict("version", SURE, unit.words("mapping"))
+    if (
+        (tense == "past"
+        and VERSION in unit.found
+        and "adopted" not in unit.verb.kinds)
+        or (tense == "past" and VERSION in kinds[0])
+    ):
         return Verdict("version", SURE, (unit.verb.word, unit.found[VERSION]))
     if "former" in unit.found and tense != "present" and (tense == "past" or unit.opens_with("former")):
-        return Verdict(
-            "version", SURE if unit.joint != "stop" and "user" not in unit.found else LIKELY, unit.words("former")
-        )
+        alone = unit.joint in ("stop", "line") or "user" in unit.found
+        return Verdict("version", LIKELY if alone else SURE, unit.words("former"))
+    if "mapping" in unit.found and not _narrated(unit) and "finished" not in kinds[-1] and "so-far" not in unit.found:
+        return Verdict("fact", STATED)  # "login fails → clear the cookies"
     return None
 
 
 def _event(unit: Unit) -> Verdict:
     verb, found = unit.verb, unit.found
-    kinds = verb.kinds if verb.tense in ("past", "participle") else frozenset()
-    evidence = (*filter(None, [verb.word]), *unit.words("perfect", "act", "change", "recent", "today"))
-    if _narrated(unit):
+    kinds = verb.kinds if verb.tense in ("past", "participle") else NOTHING
+    evidence = (*filter(None, [verb.word if kinds else ""]), *unit.words("perfect", "act", "change", "recent", "today"))
+    narrated = _narrated(unit)
+    result = "adopted" in kinds or "stative" in kinds or ("change" in found and "act" not in found)
+    if "reacted" in found:
+        return Verdict("event", LIKELY, evidence, "reaction")
+    if (result and (not narrated or THING in found or "target" in found)) or (
+        "changed" in kinds and _ends_at_thing(unit)
+    ):
+        return Verdict("event", LIKELY if verb.finite or narrated else HINT, evidence, "result")
+    if narrated or "finished" in kinds or "act" in found:
         return Verdict("event", SURE, evidence)
-    if "happened" in kinds or "act" in found or "finished" in kinds:
+    if "changed" in kinds:
+        return (
+            Verdict("event", SURE, evidence) if "target" not in found else Verdict("event", LIKELY, evidence, "result")
+        )
+    if "happened" in kinds or ("handled" in kinds and verb.finite):
         return Verdict("event", SURE, evidence)
-    if not _NARRATIVE.isdisjoint(kinds) or "change" in found:
-        return Verdict("event", LIKELY, evidence)
-    return Verdict("event", LIKELY if verb.opens and "stative" not in kinds else HINT, evidence)
+    return Verdict("event", LIKELY if kinds - {"was", "former"} and (verb.opens or verb.finite) else HINT, evidence)
 
 
-def _counted(unit: Unit) -> str:
-    """The word that makes a number a tally: "3 left", "14 of 20 done"."""
-    if NUMBER not in unit.found or "tally" not in unit.found:
-        return ""
-    last = -9
-    for index, (kinds, word) in enumerate(unit.hits):
-        if NUMBER in kinds:
-            last = index
-            if (
-                index
-                and "tally" in unit.hits[index - 1][0]
-                and ("/" in word or "%" in word or "leading" in unit.hits[index - 1][0])
-            ):
-                return unit.hits[index - 1][1]
-        elif "tally" in kinds and index - last <= 4:
-            following = unit.hits[index + 1][0] if index + 1 < len(unit.hits) else frozenset({"end"})
-            if following or index - last == 1:
-                return word
-    return ""
+def _ends_at_thing(unit: Unit) -> bool:
+    """Whether a change names the address or path that it led to."""
+    return any(
+        "target" in lead and THING in kinds for (lead, _), (kinds, _) in zip(unit.hits, unit.hits[1:], strict=False)
+    )
 
 
-def _status(unit: Unit, tense: str) -> Verdict | None:
-    found, verb = unit.found, unit.verb
-    if "progress" in found:
-        general = tense == "present" and "be" not in verb.kinds and not verb.opens and "now" not in found
-        return Verdict("status", LIKELY if general else SURE, unit.words("progress"))
-    if "today" in found:
-        return Verdict("passing", SURE, unit.words("today"))
-    now = "now" in found or _passed(unit, "as-of") is not None
-    if tally := _counted(unit):
-        return Verdict("status", SURE if now or tense != "present" or "be" in verb.kinds else HINT, (tally,))
-    if tense == "progressive" and "pursuit" not in verb.kinds:
-        lean = (SURE if now else LIKELY) if "doing" in verb.kinds else (LIKELY if now else HINT)
-        return Verdict("status", lean, (*unit.words("now"), verb.word))
-    said = verb.predicate if tense == "present" else unit.hits[-1]
-    if "finished" in said[0] or (unit.opens_with("finished") and not tense):
-        last = said is unit.hits[-1] or now or tense != "present"
-        return Verdict("status", SURE if last else HINT, unit.words("finished"))
-    if "state" in said[0] and (now or tense != "present"):
-        return Verdict("status", SURE if now else HINT, (*unit.words("now"), said[1]))
-    if NUMBER in found and "metric" in found and (now or tense != "present"):
-        return Verdict("status", SURE if now else HINT, unit.words("now", "metric"))
-    if "plan" in found and (tense != "present" or "wish" in verb.kinds):
-        return Verdict("status", LIKELY if unit.opens_with("plan") or "weekday" in found else HINT, unit.words("plan"))
-    if now and not tense and "now" in found:
-        return Verdict("status", HINT, unit.words("now"))
-    return None
-
-
-def judge(unit: Unit, today: date) -> Verdict:
-    if not unit.hits:
-        return unit.verdict
-    tense = _tense(unit)
-    verdict = _expired(unit, tense, today) or _standing(unit, tense)
-    if not verdict and (VERSION in unit.found or NUMBER in unit.found or "former" in unit.found):
-        verdict = _progression(unit, tense)
-    if not verdict and tense == "past":
-        verdict = _event(unit)
-    ahead = DATE in unit.found and any(not one.passed and one.when.certain for one in unit.dates)
-    if not verdict and ahead:
-        verdict = Verdict("fact", STATED)
-    if not verdict and (unit.has(_PASSING) or tense == "progressive"):
-        verdict = _status(unit, tense)
-    if verdict:
-        return verdict
+def _plain(unit: Unit, tense: str) -> Verdict:
     if "wish" in unit.found:
         return Verdict("preference", STATED, unit.words("wish"))
     if tense == "present" or "stative" in unit.verb.kinds:
         return Verdict("fact", STATED, (unit.verb.word,))
-    if tense == "participle" or "recent" in unit.found or _passed(unit, "on", "bare"):
-        return Verdict("event", HINT, (*filter(None, [unit.verb.word]), *unit.words("recent")))
-    return Verdict("fact", ANCHORED if THING in unit.found else SILENT)
+    if dated := _passed(unit, "on", "bare"):
+        return Verdict("event", LIKELY if dated.when.day and dated.when.has_year else HINT, (), "result")
+    if THING in unit.found:
+        return Verdict("fact", ANCHORED)
+    if tense == "participle" or "recent" in unit.found or "perfect" in unit.found:
+        return Verdict("event", HINT, (*filter(None, [unit.verb.word]), *unit.words("recent", "perfect")))
+    return Verdict("fact", SILENT)
+
+
+def judge(unit: Unit, today: date) -> Verdict:
+    if not unit.found:
+        return unit.verdict
+    tense = _tense(unit)
+    verdict = (_expired(unit, tense, today) if unit.dates else None) or _standing(unit, tense)
+    if not verdict and unit.has(_PROGRESSION):
+        verdict = _progression(unit, tense)
+    if (
+        not verdict
+        and unit.looks_ahead
+        and (tense != "past" or "deadline" in unit.found or any(one.when.has_year for one in unit.dates))
+    ):
+        verdict = Verdict("fact", STATED)
+    if not verdict and tense == "past" and "progress" not in unit.found:
+        verdict = _event(unit)
+    if not verdict and unit.has(SIGNS):
+        verdict = status(unit, tense, any(one.role == "as-of" for one in unit.dates))
+    return verdict or _plain(unit, tense)
