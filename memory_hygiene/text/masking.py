@@ -53,7 +53,7 @@ class Masker:
     """
 
     def __init__(self, known: Collection[str] = (), found: Iterable[Secret] = ()) -> None:
-        labels = {value: ("secret", False) for value in known}
+        labels = dict.fromkeys(known, ("secret", False))
         labels |= {secret.value: (secret.kind, secret.personal) for secret in found if is_distinctive(secret.value)}
         self._known = KnownValues(labels)
 

@@ -1,6 +1,6 @@
 """Finds secrets and personal data. Use it through `memory_hygiene.text.masking`."""
 
-from memory_hygiene.text.secrets.accounts import uncued_pairs
+from memory_hygiene.text.secrets.accounts import uncued
 from memory_hygiene.text.secrets.cued import find_cued, hit
 from memory_hygiene.text.secrets.cues import find_cues
 from memory_hygiene.text.secrets.hits import Hit, apart_from
@@ -16,7 +16,7 @@ def find_secrets(view: View, context: str) -> list[Hit]:
     cues = find_cues(view)
     placed = find_in_syntax(view)
     guessed = find_cued(view, cues) + find_in_layout(view, cues, context)
-    guessed += [hit(span, "password") for span in uncued_pairs(view.text)]
+    guessed += [hit(span, "password") for span in uncued(view.text)]
     if placed and guessed:  # the syntax knows better where such a value begins and ends
         guessed = apart_from(guessed, placed)
     return find_private_keys(view) + find_vendor_keys(view) + find_personal(view) + placed + guessed

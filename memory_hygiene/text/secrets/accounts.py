@@ -6,6 +6,12 @@ from memory_hygiene.text.secrets.shapes import Grade, grade, is_hex, is_plain_wo
 from memory_hygiene.text.secrets.tokens import value_at
 
 _PAIR = r"""(?a)(?<![\w./:@~$+-])([A-Za-z][\w.@+\\-]{0,50}+)[`'"*]{0,2}( ?/ ?|:| : | \| )(?=[^\s/])"""
+_ODD_WORD = r"(?a)(?<![^\s(`\"'/：])(?=[\w.-]{0,30}+[!@#$%&])([\w.!@#$%&^?-]{8,40}+)(?![^\s)`\"',;，。])"
+# Other things that mix the classes: Sheet1!A1, Name#1234, Class#method2, %Y%m, R&D, user@Host1, $var1, Python3!
+_NOTATION = (
+    r"![A-Z$]{1,3}\$?\d+$|#\d{4}$|^[\w.-]+#[A-Za-z_][\w.-]*$|%|[A-Z]&[A-Z](?![a-z])|^[\w.-]*@[\w.-]+$|^[$#!&]|\.\$"
+    r"|\$[A-Za-z_]{3}|^[\w.-]*\D\d?[!?]+$|\d\.\d|\?\w"
+)
 _REACH = 70
 
 
@@ -18,7 +24,7 @@ def pairs(text: str, cue_end: int, firm: bool) -> list[Span]:
         value = value_at(text, match.end())
         if pattern(r"\n|\. ").search(gap.lstrip(": \n")):
             break
-        if value is None or is_hex(value.text) and len(value.text) in (7, 12, 40):
+        if value is None or (is_hex(value.text) and len(value.text) in (7, 12, 40)):
             continue
         if separator == ":" and pattern(r"\d\.\d").search(name):  # a model or an image, and its tag
             continue
@@ -47,13 +53,18 @@ def _needed(firm: bool, direct: bool, usual: bool, separator: str) -> Grade:
     return Grade.MIXED if usual and separator == " / " else Grade.LIKELY
 
 
-def uncued_pairs(text: str) -> list[Span]:
-    """With no cue at all, the second half must be unmistakable."""
-    if "/" not in text or not any(symbol in text for symbol in "!@#$%&"):
-        return []
+def uncued(text: str) -> list[Span]:
+    """With no cue at all: the second half of a pair, or a word that mixes all four classes of character."""
     spans = []
-    for match in pattern(r"(?a)(?<![^\s(`])[a-z][\w.@-]{1,40}+`? ?/ ?(?=`?[\w.-]{0,30}+[!@#$%&])").finditer(text):
-        value = value_at(text, match.end())
-        if value and len(value.text) >= 8 and "/" not in value.text and grade(value.text) == Grade.STRONG:
-            spans.append((value.start, value.end))
+    if pattern(r"[!@#$%&](?:(?<=[A-Za-z0-9].)|[A-Za-z0-9]{6})").search(text) is None:
+        return []
+    for match in pattern(_ODD_WORD).finditer(text):
+        value = match[1].rstrip(".")
+        paired = pattern(r"(?<![^\s(`])[a-z][\w.@-]{1,40}`? ?/ ?`?$").search(
+            text[max(0, match.start() - 50) : match.start()]
+        )
+        mixed = len(value) >= 9 and not value.islower() and not value.isupper() and not pattern(_NOTATION).search(value)
+        alone = text[match.start() - 1 : match.start()] != "/"
+        if (paired or (mixed and alone)) and len(value) >= 8 and grade(value) == Grade.STRONG:
+            spans.append((match.start(), match.start() + len(value)))
     return spans

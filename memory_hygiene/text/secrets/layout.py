@@ -7,8 +7,9 @@ from memory_hygiene.text.secrets.accounts import pairs
 from memory_hygiene.text.secrets.cued import hit, read
 from memory_hygiene.text.secrets.cues import Cue, find_cues
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.lists import pattern
 from memory_hygiene.text.secrets.reading import Tie
+from memory_hygiene.text.secrets.senses import is_public
 from memory_hygiene.text.secrets.view import View
 
 _LONGEST = 600  # of a title, and of the part of a line or cell that is read
@@ -98,8 +99,7 @@ def _named(title: str) -> list[str]:
     view = View(title)
     families = [""]
     for start, end, family in find_cues(view):
-        earlier = view.flat[:start].split()[-1:]
         ends = pattern(r"\s*(?:$|[^\w\s]|(?:and|for|und|et|e|y|и|number|no)\b)").match(view.flat, end)
-        if ends and words("public").isdisjoint(earlier) and view.flat[start - 1 : start] != "1":
+        if ends and not is_public(family, view.flat[:start]) and view.flat[start - 1 : start] != "1":
             families.append(family)
     return families

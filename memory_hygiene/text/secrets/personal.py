@@ -7,7 +7,7 @@ from memory_hygiene.text.secrets.lists import pattern, sections, words
 from memory_hygiene.text.secrets.view import View
 
 _ALONE = r"(?a)(?<![\w/=+#])(?<![\w][.-])(?:{})(?![\w/]|[.-]\w)"
-_CARD = r"\d{13,19}|\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{4}(?:\1\d{3}(?= |$))??)"
+_CARD = r"\d{13,19}|\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{4})"
 _ISSUERS = (
     r"(?:4|5[1-5]|2[2-7]|220[0-4]|35|6011|64[4-9]|65|62|60|50|9704)\d*(?<=^\d{16})|3[47]\d{13}|3[068]\d{12}|62\d{15,17}"
 )
@@ -43,9 +43,9 @@ def _cards(view: View) -> Iterator[Hit]:
     for match in pattern(_ALONE.format(_CARD)).finditer(view.text):
         end = match.end()
         digits = _digits(match[0])
-        if len(digits) == 16 and (more := pattern(r" \d{3}\b").match(view.text, end)) and _luhn(digits + more[0][1:]):
-            if digits.startswith("62"):
-                digits, end = digits + more[0][1:], more.end()
+        more = pattern(r" \d{3}\b").match(view.text, end) if digits.startswith("62") else None
+        if more and _luhn(digits + more[0][1:]):  # UnionPay's nineteen digits
+            digits, end = digits + more[0][1:], more.end()
         if not pattern(_ISSUERS).fullmatch(digits) or not _luhn(digits):
             continue
         before = _words_before(view, match.start())

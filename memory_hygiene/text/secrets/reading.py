@@ -8,7 +8,8 @@ from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.tokens import Token, tokens
 
 _REACH = 18  # words
-_END = Token("stop", 0, 0, "")
+_EDGE = Token("stop", 0, 0, "")
+_DASHES = ("|", "—", "–", "-")
 
 
 class Tie(IntEnum):
@@ -22,12 +23,12 @@ class Tie(IntEnum):
 class Candidate(NamedTuple):
     token: Token
     tie: Tie
-    following: Token
-    bridged: bool  # words stand between it and the cue
+    previous: Token = _EDGE  # the last word before it; none where it follows the cue
+    following: Token = _EDGE
 
     @property
     def ends_clause(self) -> bool:
-        return self.following.role in ("pause", "stop", "line") or self.following.text in ("|", "—", "–", "-")
+        return self.following.role in ("pause", "stop", "line") or self.following.text in _DASHES
 
 
 def is_link(token: Token) -> bool:
@@ -38,60 +39,88 @@ def is_link(token: Token) -> bool:
 
 def candidates(text: str, tie: Tie = Tie.ADJACENT, changed: bool = False) -> Iterator[Candidate]:
     """Each word of `text`, which follows a cue. `changed` says that a verb such as "set" stands before the cue."""
-    found = [*tokens(text), _END]
-    on_link = Tie.STATED if tie >= Tie.ADJACENT else Tie.LINKED  # what the next "is" or ":" would give
-    floor = Tie.LOOSE
-    count = stops = 0
-    linked = labelled = bracketed = False
-    for index, token in enumerate(found[:-1]):
-        following = found[index + 1]
-        changed = changed or token.among("change")
-        if token.text == "§" or count > _REACH or stops > 1:
+    found = [*tokens(text), _EDGE, _EDGE]
+    reader = _Reader(tie, changed)
+    for token, following, later in zip(found, found[1:], found[2:], strict=False):
+        if token.text == "§" or reader.count > _REACH or reader.stops > 1:
             return
-        if token.role == "line" and not count and (linked or following.text == ":"):
-            tie = Tie.LINKED  # the value may have a line of its own
+        if candidate := reader.take(token, following, later):
+            yield candidate
+
+
+class _Reader:
+    def __init__(self, tie: Tie, changed: bool) -> None:
+        self.tie = tie  # of the next word
+        self.on_link = Tie.STATED if tie >= Tie.ADJACENT else Tie.LINKED  # of a word after the next "is" or ":"
+        self.floor = Tie.LOOSE  # of any other word
+        self.changed = changed
+        self.count = self.stops = 0
+        self.linked = self.labelled = self.bracketed = False
+        self.previous = _EDGE
+
+    def take(self, token: Token, following: Token, later: Token) -> Candidate | None:
+        self.changed = self.changed or token.among("change")
+        if token.role == "line" and self.linked and not self.count:
+            self.tie = Tie.LINKED if later.role in ("line", "stop") or following.text.startswith("`") else Tie.LOOSE
+            self.on_link = min(self.on_link, Tie.LOOSE)
         elif token.role in ("stop", "line"):
-            stops += 1
-            tie = floor = Tie.FAR
-            on_link = Tie.LOOSE if following.text.lower() in ("it", "it's", "new", "now") else Tie.FAR
-            linked = labelled = False
+            self._end_sentence(following)
         elif token.role == "pause":
-            if token.text in "(（" or bracketed:
-                bracketed = token.text in "(（"
-                tie = min(tie, Tie.LOOSE) if count else tie
-            else:
-                tie, on_link, labelled = floor, min(on_link, Tie.LOOSE), False
+            self._pause(token)
         elif token.role == "script":
-            count += 1 + len(token.text) // 3
-            if token.among("elsewhere"):
-                floor = on_link = Tie.FAR
-            labelled = token.text.rstrip("是为為は").endswith(tuple(words("label")))
-            linked = is_link(token)
-            tie = Tie.FAR if labelled else on_link if linked else min(floor, on_link)
-        elif is_link(token) or (changed and token.among("to")):
-            tie = (
-                Tie.FAR if labelled else min(on_link, Tie.LINKED) if token.text == "|" or token.among("to") else on_link
-            )
-            linked = True
-        elif not (token.among("filler") or token.among("door")) or not (linked or not count):
-            # In "password db01: X" the first word names what the password is for.
-            heads = not linked and is_link(following) and following.text not in ("|", "-", "—", "–")
-            yield Candidate(
-                token, min(tie, Tie.LOOSE) if heads and index + 3 < len(found) else tie, following, count > 0
-            )
-            if token.among("elsewhere"):
-                floor = on_link = Tie.FAR
-            elif linked or token.text.lower() in ("and", "but", "or"):
-                on_link = min(on_link, Tie.LOOSE)
-            elif not count and not bracketed and not token.among("preposition") and not heads:
-                on_link = min(on_link, Tie.LINKED)
-            # "for the admin user is X" and "for the server: X" still speak of the cue.
-            labelled = token.among("label") and (
-                on_link < Tie.LINKED or not is_link(following) or tie == Tie.LOOSE == on_link
-            )
-            named = labelled or (token.among("preposition") and not token.among("lead"))
-            tie = Tie.FAR if named else floor
-            if token.among("lead") and not stops and floor > Tie.FAR and token.text.lower() in ("type", "enter"):
-                tie = Tie.LINKED
-            count += 1
-            linked = False
+            self._script(token)
+        elif is_link(token) or (self.changed and token.among("to")):
+            weak = token.text in ("|", "are", "were") or not is_link(token)
+            self.tie = Tie.FAR if self.labelled else min(self.on_link, Tie.LINKED) if weak else self.on_link
+            self.linked = True
+        elif not (token.among("filler") or token.among("door")) or (self.count and not self.linked):
+            return self._word(token, following, later)
+        return None
+
+    def _end_sentence(self, following: Token) -> None:
+        self.stops += 1
+        self.tie = self.floor = Tie.FAR
+        self.on_link = Tie.LOOSE if following.text.lower() in ("it", "it's", "new", "now") else Tie.FAR
+        self.linked = self.labelled = False
+
+    def _pause(self, token: Token) -> None:
+        if token.text in "(（" or self.bracketed:  # an aside does not end the statement
+            self.bracketed = token.text in "(（"
+            self.tie = min(self.tie, Tie.LOOSE) if self.count else self.tie
+        else:
+            self.tie, self.on_link = self.floor, min(self.on_link, Tie.LOOSE)
+        self.labelled = False
+
+    def _script(self, token: Token) -> None:
+        """A run of Chinese or the like is many words, of which the last decides."""
+        self.count += 1 + len(token.text) // 3
+        if token.among("elsewhere"):
+            self.floor = self.on_link = Tie.FAR
+        self.labelled = token.text.rstrip("是为為は").endswith(tuple(words("label")))
+        self.linked = is_link(token)
+        self.tie = Tie.FAR if self.labelled else self.on_link if self.linked else min(self.floor, self.on_link)
+        self.previous = token
+
+    def _word(self, token: Token, following: Token, later: Token) -> Candidate:
+        # In "password db01: X" the first word names what the password is for.
+        heads = not self.linked and is_link(following) and following.text not in _DASHES and later is not _EDGE
+        heads = heads and (following.role == "link" or token.text.isalpha() or not later.text.isalpha())
+        candidate = Candidate(token, min(self.tie, Tie.LOOSE) if heads else self.tie, self.previous, following)
+        lower = token.text.lower()
+        if token.among("elsewhere"):
+            self.floor = self.on_link = Tie.FAR
+        elif self.linked or lower in ("but", "or") or (lower == "and" and self.on_link < Tie.STATED):
+            self.on_link = min(self.on_link, Tie.LOOSE)
+        elif not (self.count or self.bracketed or heads or token.among("preposition") or token.among("target")):
+            self.on_link = min(self.on_link, Tie.LINKED)
+        # "for the admin user is X" and "for the server: X" still speak of the cue.
+        self.labelled = token.among("label") and (self.on_link < Tie.LINKED or not is_link(following))
+        governed = token.among("preposition") or (token.among("article") and self.previous.among("preposition"))
+        if self.labelled or (governed and not token.among("lead")):
+            self.tie = Tie.FAR
+        else:
+            self.tie = Tie.LINKED if lower in ("type", "enter") and self.floor > Tie.FAR else self.floor
+        self.count += 1
+        self.linked = False
+        self.previous = token
+        return candidate

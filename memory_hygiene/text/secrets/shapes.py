@@ -17,19 +17,21 @@ class Grade(IntEnum):
 
 _REFERENCE = (
     r"\$(?:[{(]|env:|(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?:$|[/:.\"']))|\{\{|\{[\w.]*\}|%\(|%\w+%?$|<[^>]*>|<[^\W\d]+$"
-    r"|\[[^\]]*\]|[A-Z][A-Z0-9]*(?:_[A-Z0-9*]+)+=?$|--[a-z]|-[a-zA-Z]$|\w+://|(?:env|file|arn|vault|secret|ref):"
+    r"|\[[^\]]*\]|(?![A-Z]+_\d{3,}$)[A-Z][A-Z0-9]*(?:_[A-Z0-9*]+)+=?$|--[a-z]|-[a-zA-Z]$|\w+://|(?:env|file|arn|vault|secret|ref):"
 )
 _STAND_IN = (
-    r"\*{3}|[•●…]|\.\.\.|xxxx|^x+$|(?:^|[_ -])(?:your|my|some|the|insert|enter)[_ -]|^your[a-z]*$|[_ -]here$"
-    r"|redacted|placeholder|\[secret-\d"
+    r"\*{3}|[•●…]|\.\.\.|xxxx|^x+$|(?:^|[_ -])(?:your|insert)[_ -]|^(?:my|some|the|enter)[_ -]\D*$"
+    r"|^your[a-z]*$|[_ -]here$|redacted|placeholder|\[secret-\d"
 )
-_CODE = r"[A-Za-z_][\w.]*[(\[](?:[^\d]*$|[\"'])|(?:self|os|process|config|settings|args|request|var|secrets|env)\.\w"
+_CODE = r"@(?:tcp|unix)\(|.*(?:\]\(|::[A-Za-z]|://|\(\)|\(['\"]|\.[a-z]{2,4}#)|[A-Za-z_][\w.]*[(\[](?:[^\d]*$|[\"'])|(?:self|os|process|config|settings|args|request|var|secrets|env)\.\w"
 _MEASURE = (
     r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?(?:T[\d:.+Z-]*)?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?(?:/\d\d)?|\d\d?:\d\d[\w:]{0,5}"
-    r"|v?\d+(?:\.[\dx]+)+(?:[:/]\d+|-?[a-z]{1,5}\d?)?|[~<>$€£#]?\d[\d,.]{0,6}(?:[%+]|[kKMGsdhxp]|ms|[KMG]i?B|th|st|nd|am|pm)"
+    r"|v?\d+(?:\.[\dx]+)+(?:[:/]\d+|-?[a-z]{1,5}\d?)?|[~<>$€£#]?\d{1,4}(?:[,.]\d{1,3})?(?:[%+]|[kKMGsdhxp]|ms|[KMG]i?B|th|st|nd|am|pm)"
     r"|[$€£~]\d[\d,.]*"
 )
 _ADDRESS = r"(?:[\w.+-]+@)?(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|local|lan|internal|example|[a-z]{2})(?:[:/].*)?"
+_ORDINARY = ("plain", "elsewhere", "function", "preposition", "filler", "label")
+_ENDINGS = r"..(?:[^e]ed|ing|[^f]ly|[ai]ble|less|ive|ous|ful|ory|tion|ment|[ai]d[ao]|ée?|lich|ig|iert)$|^ge.{3,}t$"
 _LONGEST = 200  # a longer value is judged by its start
 
 
@@ -39,15 +41,15 @@ def is_stand_in(value: str) -> bool:
     return bool(pattern(_REFERENCE).match(value) or pattern(_STAND_IN).search(value.lower()))
 
 
-def is_plain_word(word: str) -> bool:
-    """Whether it reads as a description ("required", "unknown") and not as a password."""
+def is_listed(word: str) -> bool:
+    """Whether it is a known word that describes a password or stands in for one."""
     lower = word.lower()
-    if lower in words("default"):
-        return False
-    if any(lower in words(name) for name in ("plain", "elsewhere", "function", "preposition", "filler", "label")):
-        return True
-    endings = r"..(?:[^e]ed|ing|ly|[ai]ble|less|ive|ous|ful|ory|tion|ment|[ai]d[ao]|ée?|lich|ig|iert)$|^ge.{3,}t$"
-    return pattern(endings).search(lower) is not None
+    return lower not in words("default") and any(lower in words(name) for name in _ORDINARY)
+
+
+def is_plain_word(word: str) -> bool:
+    """Whether it is listed, or ends as a participle or an adjective does."""
+    return is_listed(word) or pattern(_ENDINGS).search(word.lower()) is not None
 
 
 def grade(value: str) -> Grade:
@@ -86,19 +88,21 @@ def _grade_with_digits(value: str) -> Grade:
     # user@host, package@20, repo#45, a=1 and f(x2) hold symbols for other reasons.
     if len(value) < 7 or pattern(r"[a-z][\w./-]*[@#][a-z\d.^-]+$|(?i:pr|issue|bug)#|\w+[<>=]").match(value):
         return Grade.MIXED
-    if pattern(r"[!@#$%^&*]").search(value) and not pattern(r"[][{}<>|\\]|^[@#][\w/-]+$").search(value):
+    if pattern(r"[!@#$%^&*]").search(value) and not pattern(r"[][{}<>|\\]|^[@#][\w/.-]+$|^@\w+\(|/.*/").search(value):
         return Grade.STRONG
     if len(value) < 8:
         return Grade.MIXED
     if pattern(r"[A-Z]{2,}-\d+|.*[/:].*").fullmatch(value) and not is_random(value):
         return Grade.MIXED
+    if pattern(r"[^\W\d]*").findall(value.lower())[0] in words("product") and not value[-3:].isalpha():
+        return Grade.MIXED
     cased = not value.islower() and not value.isupper()
     if value.isalnum():
+        if pattern(r"[a-z]+[24][a-z]+").fullmatch(value):  # deploy2prod
+            return Grade.MIXED
         return Grade.LIKELY if cased or pattern(r"\D{5}\d\d|\D\d+\D{2}").search(value) else Grade.MIXED
     leet = pattern(r"[A-Za-z]\d[a-z]{2}").search(value)
-    return (
-        Grade.LIKELY if leet or is_random(value) or (cased and len(value) >= 10 and "." not in value) else Grade.MIXED
-    )
+    return Grade.LIKELY if leet or is_random(value) or (cased and len(value) >= 9 and "." not in value) else Grade.MIXED
 
 
 def _is_harmless(value: str) -> bool:
@@ -115,7 +119,7 @@ def _is_harmless(value: str) -> bool:
     if value.lower() == "1password" or pattern(r"(?i)(?:ctrl|cmd|alt|shift|super)[+-]|sha\d+:|pk_").match(value):
         return True
     names = [pattern(r"\d+").sub("", part) for part in pattern(r"[-_./+]").split(value.lower())]
-    technical = [name for name in names if name in words("technical")]
+    technical = [name for name in names if len(name) > 1 and name in words("technical")]
     return bool(technical) and all(len(name) < 2 or name in technical for name in names)
 
 

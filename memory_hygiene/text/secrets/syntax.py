@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memory_hygiene.text.secrets.hits import Hit
 from memory_hygiene.text.secrets.lists import pattern, sections
-from memory_hygiene.text.secrets.shapes import Grade, grade, is_plain_word, is_random, is_stand_in
+from memory_hygiene.text.secrets.shapes import Grade, grade, is_listed, is_random, is_stand_in
 from memory_hygiene.text.secrets.tokens import trim, value_at
 from memory_hygiene.text.secrets.view import View
 
@@ -61,7 +61,7 @@ def find_in_syntax(view: View) -> list[Hit]:
 def _could_be_password(value: str) -> bool:
     if is_stand_in(value) or len(value) < 3:
         return False
-    return not all(map(is_plain_word, pattern("[_-]").split(value.lower().removeprefix("my"))))
+    return not all(map(is_listed, pattern("[_-]").split(value.lower().removeprefix("my"))))
 
 
 def _in_addresses(text: str) -> Iterator[Hit]:
@@ -78,12 +78,16 @@ def _in_queries(text: str) -> Iterator[Hit]:
     for match in pattern(_QUERY).finditer(text):
         start, end = trim(text, *match.span(1))
         value, name = text[start:end], text[match.start() + 1 : match.start(1) - 1].lower()
-        if name.endswith(("pass", "pwd", "passwd", "password")):
-            if _could_be_password(value):
-                yield Hit(start, end, "password")
-        elif not name.startswith(("page", "next")) and not is_stand_in(value):
-            if is_random(value) or (name != "key" and grade(value) >= Grade.LIKELY):
-                yield Hit(start, end, "access token")
+        if name.endswith(("pass", "pwd", "passwd", "password")) and _could_be_password(value):
+            yield Hit(start, end, "password")
+        elif _is_token(name, value):
+            yield Hit(start, end, "access token")
+
+
+def _is_token(name: str, value: str) -> bool:
+    if name.startswith(("page", "next")) or is_stand_in(value):
+        return False
+    return is_random(value) or (name != "key" and grade(value) >= Grade.LIKELY)
 
 
 def _in_headers(text: str) -> Iterator[Hit]:

@@ -87,13 +87,12 @@ def trim(text: str, start: int, end: int) -> Span:
         if start >= end:
             break
         first, last, value = text[start], text[end - 1], text[start:end]
-        if (last in ".,;:" and not value.endswith("...")) or last in "\"'`“”’»":
-            end -= 1
-        elif last in ")]}" and value.count(last) > value.count("([{"[")]}".index(last)]):
+        unopened = last in ")]}" and value.count(last) > value.count("([{"[")]}".index(last)])
+        if unopened or (last in ".,;:|\"'`“”’»" and not value.endswith("...")):
             end -= 1
         elif value.endswith("**") and not value.endswith("***") and "**" in text[max(0, start - 60) : start + 2]:
             end -= 2
-        elif first in "\"'`“„‘«" or (first == "(" and (last == ")" or ")" not in value)):
+        elif first in "|\"'`“„‘«" or (first == "(" and (last == ")" or ")" not in value)):
             start += 1
         elif value.startswith("**") and not value.startswith("***"):
             start += 2

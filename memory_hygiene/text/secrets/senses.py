@@ -1,0 +1,49 @@
+"""Tells the sense of a cue from the words that touch it."""
+
+from memory_hygiene.text.secrets.lists import pattern, sections, words
+from memory_hygiene.text.secrets.tokens import tokens
+from memory_hygiene.text.secrets.view import flatten
+
+_NOT_A_WORD_BEFORE = r"(?:\$\{?\w*|(?<![\w.])1|--no-|://[^\s,;，]*)$"  # $DB_PASSWORD, 1Password, part of a URL
+_NOT_A_WORD_AFTER = r"\.[a-z]{2}|\d++(?![\"']? ?[:=])"  # token.json, Password123
+_ACCOUNT = r"(?i)\b(?:user|login|usuario|ssid|wi-?fi|admin|root|tài khoản)"
+
+
+def sense(family: str, before: str, word: str, after: str) -> str:
+    """The family that the cue has here, or "" where it announces nothing: "password manager", "public key"."""
+    if (word == "SECRET" and before.endswith("[")) or pattern(_NOT_A_WORD_BEFORE).search(before):
+        return ""
+    if family in ("access", "account"):
+        return "" if after.startswith("@") else family
+    if word.isascii() and before[-1:] < "\u0e00" and pattern(_NOT_A_WORD_AFTER).match(after):
+        return ""
+    if family in ("login", "seed"):
+        return family
+    if pattern(r"/\w").match(after) or is_public(family, before) or _is_topic(family, after):
+        return ""
+    if family in ("password", "pass") and pattern(r"(?i)(?:user|name|login|mail|логин|账号) ?/ ?$").search(before):
+        return "login"
+    if family == "code":
+        near = pattern(r"\w+").findall(" ".join([*flatten(before).split()[-3:], *after.lower().split()[:5]]))
+        return "" if words("door").isdisjoint(near) else "pin"
+    if family == "pin":  # the verb, and India's postcode
+        return "" if pattern(r" (?:to|the|it|all)\b|.{0,40}\b(?:postal|postcode)").match(after) else family
+    variable = word.isupper() and before.endswith("_")
+    if family == "pass" and (variable or pattern(_ACCOUNT).search(before[-40:] + after[:16])):
+        return "password"
+    return "api key" if variable and family in ("key", "token", "secret") else family
+
+
+def is_public(family: str, before: str) -> bool:
+    """Whether the word before the cue makes it no secret."""
+    match = pattern(r"[^\W_]+(?=[ _-]?$)").search(before[-20:].lower())
+    return match is not None and f"public {family}" in sections("words") and match[0] in words(f"public {family}")
+
+
+def _is_topic(family: str, after: str) -> bool:
+    following = next(tokens(after[:30].replace("_", " ").replace("=", " = ").lstrip("-")), None)
+    if following is None or (family == "national id" and following.text.lower() == "id"):
+        return False
+    if following.role == "script":
+        return following.text.startswith(tuple(words("topic")))
+    return following.among("topic")
