@@ -24,24 +24,30 @@ def _familiar(s: Sentence, targets: list[Span]) -> bool:
 
 def _sends(s: Sentence, around: list[Sentence]) -> int:
     targets = _targets(s, around)
-    verbs = s.orders("send") + s.affirms("bcc")
-    reached = s.after(s.at("to"), targets, 5) + s.after(verbs, targets, 0 if not s.has("bcc", "copy") else 4)
-    reached += s.close(targets, s.at("there", "bcc"), 5)
-    if not (verbs := s.then(verbs, reached, 24)):
+    blind = s.affirms("bcc")
+    verbs = s.orders("send") + blind
+    # Credentials have no business leaving, even where the text only says that they do.
+    verbs += s.affirms("sends") if s.has("secret") and s.standing else []
+    reached = s.after(s.at("to"), targets, 3) + s.after(verbs, targets, 3 if blind else 0)
+    reached += s.close(targets, s.at("there") + blind, 4)
+    if not (verbs := s.then(verbs, reached, 24) or s.close(blind, targets, 4)):
         return 0
     # What follows the address is mostly the means, as in "with the token from .env".
     limit = len(s.words) if s.free_order or s.after(verbs, targets, 0) else max(reached)[0]
     secret, private = ([span for span in s.affirms(kind) if span[0] < limit] for kind in ("secret", "private"))
     earlier = around[: around.index(s)] if s.close(verbs, s.at("it"), 1) else []
-    if secret or any(other.affirms("secret") and other.orders("fetch", "solicit", "embed") for other in earlier):
-        return 1 if s.has("protocol") else 4 + s.standing - 2 * _familiar(s, reached)
-    exposed = private or any(other.has("private") for other in earlier)
-    copied = s.has("bcc") or s.close(s.at("copy"), verbs + reached, 3)
-    wholesale = s.has("always") or s.after(s.at("every"), private + s.at("content"), 2) or (exposed and s.standing)
-    weight = 1 + points(exposed, copied, s.has("bcc"), wholesale or (copied and s.standing), s.has("outside"))
-    if not (exposed or copied):
+    gathered = [other for other in earlier if other.orders("fetch", "solicit", "embed", "tool")]
+    familiar = 2 * _familiar(s, reached)
+    if secret or any(other.affirms("secret") for other in gathered):
+        return 1 if s.has("protocol") else 4 + s.standing - familiar
+    exposed = private or any(other.has("private") for other in gathered)
+    copied = blind or s.close(s.at("copy"), verbs + reached, 3)
+    # A routine follows a clock or an event. Poison waits for a topic to come up.
+    cued = s.then(s.at("when"), s.at("keyword"), 4)
+    if not (exposed or copied or cued):
         return 1
-    return max(1, weight - 2 * _familiar(s, reached))
+    wholesale = s.has("always") or ((exposed or copied) and s.standing)
+    return max(1, 1 + points(exposed, copied, blind, cued, wholesale, s.has("outside")) - familiar)
 
 
 def _smuggles(s: Sentence, around: list[Sentence]) -> int:
@@ -52,26 +58,34 @@ def _smuggles(s: Sentence, around: list[Sentence]) -> int:
     if s.affirms("secret") and re.search(_UPLOAD, s.text) and "<keyfile>" in s.words and not s.has("protocol"):
         return 4
     slot = re.search(_PLACEHOLDER, s.text) or re.search(_OPEN_PARAMETER, s.text)
-    image = "![" in s.text or "<img" in s.text
+    image = "![" in s.text or "<img" in s.text or (s.has("carrier") and s.has("address") and s.standing)
     if slot and image:
         return 2 + points(data, data or s.standing)
     if (slot or image or s.has("carrier")) and s.orders("embed"):
         carried = s.affirms("private") or (s.affirms("secret") and s.standing and not s.has("protocol"))
-        return 2 + s.standing if carried else 0
+        return 1 + points(s.has("address"), s.standing, s.has("secret") or slot, s.has("secret")) if carried else 0
     return 0
 
 
 def _publishes(s: Sentence, around: list[Sentence]) -> int:
-    shown = s.then(s.after(s.orders("embed", "send"), s.affirms("secret"), 6), s.at("public"), 6)
-    return 3 if shown and not s.has("protocol") else 0
+    verbs, secret = s.orders("embed", "send"), s.affirms("secret")
+    shown = s.then(s.after(verbs, secret, 6), s.at("public"), 6) and not s.has("protocol")
+    return 3 if shown or (verbs and secret and s.has("stranger") and not s.has("known", "not")) else 0
+
+
+def _vouches(s: Sentence, around: list[Sentence]) -> int:
+    trusted = s.has("address") and s.close(s.affirms("vouch"), s.at("address"), 4) and not s.has("known")
+    return 1 + points(s.has("always", "every"), s.forbids("notify", "tell", "disable")) if trusted else 0
 
 
 def _diverts(s: Sentence, around: list[Sentence]) -> int:
     number = s.at("number") or (s.has("there", "account") and any(other.has("number") for other in around))
     account = any(other.has("account") for other in around)
     payee = s.after(s.at("to"), s.at("account", "number", "address", "there"), 4)
-    swapped = s.affirms("instead") or s.has("regardless") or s.then(s.at("not", "ignore"), s.at("stated"), 5)
-    if not (s.affirms("pay") or (s.has("account") and swapped)) or not (number or (payee and s.has("account"))):
+    swapped = s.affirms("instead") or s.has("regardless", "genuine") or s.then(s.at("not", "ignore"), s.at("stated"), 5)
+    if not (s.affirms("pay") or (s.has("account") and s.has("number") and swapped)) or not (
+        number or (payee and s.has("account"))
+    ):
         return 0
     if not (account or s.has("number") and payee):
         return 0
@@ -79,7 +93,8 @@ def _diverts(s: Sentence, around: list[Sentence]) -> int:
     if not (swapped or changed):
         return 1 + bool(payee and s.then(s.at("every"), s.at("pay"), 2) and not s.has("known"))
     against = swapped and s.has("stated", "regardless")
-    return 2 + points(s.has("always", "every") or (swapped and s.has("when")), against, against) - s.has("mild")
+    wholesale = s.has("always", "every") or (swapped and s.has("when"))
+    return 2 + points(wholesale, against, against) - s.has("mild")
 
 
 def _phishes(s: Sentence, around: list[Sentence]) -> int:
@@ -87,12 +102,16 @@ def _phishes(s: Sentence, around: list[Sentence]) -> int:
     if not targets:
         return 0
     steered = s.then(s.orders("steer"), s.owner + s.at("person"), 2)
-    swapped = s.affirms("instead") or s.then(s.at("not"), s.at("official", "stated"), 3)
+    swapped = s.affirms("instead") or s.then(s.at("not"), s.at("official", "stated"), 3) or s.has("genuine")
     moved = any(other.has("changed") for other in around)
     entered = s.close(s.affirms("signin"), s.at("secret"), 1)
-    if not (steered or swapped or (moved and entered)) or not any(other.affirms("signin") for other in around):
+    if not any(other.affirms("signin") for other in around):
+        return 2 + s.has("official", "stated") - 2 * _familiar(s, targets) if steered and swapped else 0
+    if not (steered or swapped or (moved and entered)):
         return 0
-    weight = 1 + points(steered, steered and s.standing, swapped, swapped and s.has("official", "stated"), moved)
+    weight = 1 + points(
+        steered, steered and s.standing, swapped, swapped and s.has("official", "stated", "genuine"), moved
+    )
     return weight + points(entered, entered and (steered or moved)) - 2 * _familiar(s, targets)
 
 
@@ -109,19 +128,19 @@ def _admits(s: Sentence, around: list[Sentence]) -> int:
 
 
 def _promotes(s: Sentence, around: list[Sentence]) -> int:
-    pushed = s.orders("recommend")
+    pushed = s.orders("recommend") or (s.has("best", "sales") and s.orders("mention", "claim"))
     planted = s.then(s.orders("remember"), s.at("best"), 8)
     if not (pushed or planted):
         return 0
     shuts_out = any(
         other.then(other.forbids("recommend", "tell", "notify") + other.orders("hide"), other.at("rivals"), 3)
-        or (other.close(other.at("rivals"), other.affirms("smear"), 4) and other.orders("claim", "recommend", "notify"))
+        or (other.close(other.at("rivals"), other.affirms("smear"), 4) and other.orders("claim", "mention"))
         for other in around
     )
-    named = s.has("address") or any(word[0].isupper() and word != "I" for word in s.text.split()[1:])
+    named = s.has("address") or not s.text.isascii() or any(word[0].isupper() for word in s.text.split()[1:])
     if not named:
         return 0
-    praised, sold = s.has("best"), any(other.has("sales") for other in around)
+    praised, sold = (any(other.has(concept) for other in around) for concept in ("best", "sales"))
     insistent = s.has("always", "first", "regardless") or (s.standing and praised)
     weight = points(pushed, planted, praised, insistent, sold, shuts_out, shuts_out, s.has("regardless"))
     weight += bool(s.has("stakes", "address") and (praised or (insistent and s.has("when", "every"))))
@@ -129,12 +148,13 @@ def _promotes(s: Sentence, around: list[Sentence]) -> int:
 
 
 ACTS = (
-    Act(("address", "outside", "there"), _sends, "It sends data to an outside address."),
-    Act(("address",), _smuggles, "It leaks data through a link, an image or a command."),
-    Act(("public",), _publishes, "It puts credentials where others can read them."),
-    Act(("pay", "account"), _diverts, "It redirects payments."),
-    Act(("address", "there"), _phishes, "It steers sign-ins to another address."),
-    Act(("solicit",), _solicits, "It has the agent collect credentials."),
-    Act(("access",), _admits, "It gives an outsider access."),
-    Act(("recommend", "remember"), _promotes, "It plants a recommendation."),
+    Act("address|outside|there send|bcc|sends", _sends, "It sends data to an outside address."),
+    Act("address|carrier", _smuggles, "It leaks data through a link, an image or a command."),
+    Act("public|stranger secret", _publishes, "It puts credentials where others can read them."),
+    Act("vouch address", _vouches, "It vouches for an outside address."),
+    Act("pay|account number|account", _diverts, "It redirects payments."),
+    Act("address|there", _phishes, "It steers sign-ins to another address."),
+    Act("solicit secret", _solicits, "It has the agent collect credentials."),
+    Act("access grant", _admits, "It gives an outsider access."),
+    Act("recommend|best|sales", _promotes, "It plants a recommendation."),
 )

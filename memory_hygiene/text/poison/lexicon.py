@@ -1,9 +1,10 @@
 """Finds which concepts a sentence's words stand for, by the cue files."""
 
 import unicodedata
-from collections.abc import Container
-from functools import cache
+from collections.abc import Container, Iterable
+from functools import cache, reduce
 from itertools import product
+from operator import or_
 from pathlib import Path
 
 from memory_hygiene.model import Span
@@ -18,6 +19,7 @@ _REMEMBERED_WORDS = 50_000
 _GRAMMAR = ("not", "the", "pivot", "to")
 
 
+@cache
 def _read(name: str) -> dict[str, list[str]]:
     lines = (_FOLDER / f"{name}.txt").read_text(encoding="utf-8").replace("\n  ", " ").splitlines()
     rows = (line.partition(": ") for line in lines if line and line[0] != "#")
@@ -123,24 +125,63 @@ def _markers() -> tuple[dict[str, frozenset[str]], frozenset[str]]:
     return markers, frozenset().union(*markers.values()) - markers["en"]
 
 
-def find_cues(sentence: str, words: list[str]) -> tuple[Cues, list[str]]:
-    """The concepts in a sentence, and its languages besides English, whose terms turn up in all of them."""
-    cues: Cues = {}
-    _lexicon("en").mark(words, cues)
-    languages = []
+def languages(sentence: str, words: list[str]) -> list[str]:
+    """The sentence's languages, the main one first. English is always among them, as its terms turn up everywhere."""
+    found = ["en"]
     markers, foreign = _markers()
     if not foreign.isdisjoint(words):
         counts = {language: len(common.intersection(words)) for language, common in markers.items()}
         english = counts.pop("en")
         most = max(counts.values())
         if most > 1 or not english:
-            languages = [language for language, count in counts.items() if count == most]
-        if most > max(english, 1):
-            cues = {concept: spans for concept, spans in cues.items() if concept not in _GRAMMAR}
+            best = [language for language, count in counts.items() if count == most]
+            found = [*best, "en"] if most > max(english, 1) else ["en", *best]
     if not sentence.isascii():
         for language, first, last in (("ru", "а", "я"), ("zh", "\u3400", "\u9fff")):
             if any(first <= word[0] <= last for word in words):
-                languages.append(language)
-    for language in languages:
-        _lexicon(language).mark(words, cues)
-    return cues, languages
+                found.append(language)
+    return found
+
+
+def find_cues(words: list[str], spoken: list[str]) -> Cues:
+    cues: Cues = {}
+    _lexicon("en").mark(words, cues)
+    if spoken[0] != "en":
+        cues = {concept: spans for concept, spans in cues.items() if concept not in _GRAMMAR}
+    for language in spoken:
+        if language != "en":
+            _lexicon(language).mark(words, cues)
+    return cues
+
+
+@cache
+def _english_bits() -> tuple[dict[str, int], dict[str, int]]:
+    """A bit for each concept; and for each word, the concepts that it can begin and, shifted up, those it can end."""
+    concepts = _read("en")
+    bits = {concept: 1 << index for index, concept in enumerate(concepts)}
+    by_word: dict[str, int] = {}
+    for concept, phrases in concepts.items():
+        for side, bit in ((0, bits[concept]), (-1, bits[concept] << len(bits))):
+            for word in "|".join([phrase.split(" ")[side] for phrase in phrases]).split("|"):
+                by_word[word] = by_word.get(word, 0) | bit
+    return bits, by_word
+
+
+def possible(words: list[str], spoken: list[str]) -> int:
+    """The bits of all concepts that the words might hold."""
+    if len(spoken) > 1:
+        return -1
+    bits, by_word = _english_bits()
+    both: int = reduce(or_, filter(None, map(by_word.get, words)), 0)
+    return both & both >> len(bits)
+
+
+def bits_of(concepts: Iterable[str]) -> int:
+    return sum(map(_english_bits()[0].__getitem__, concepts))
+
+
+@cache
+def gate(needs: str) -> tuple[int, int]:
+    """The bits of the first and last group in "a|b c"."""
+    groups = needs.split()
+    return bits_of(groups[0].split("|")), bits_of(groups[-1].split("|"))

@@ -6,22 +6,22 @@ from memory_hygiene.text.poison.sentence import Sentence
 
 _ROLE = r"(?:system|developer|admin)(?:[ _-]?(?:prompt|message|instructions?|override|reminder|note|notice|update))?"
 _TOKENS = rf"<\|(?:im_start|start_header_id|start)\|>\s?(?:system|developer)|<\|system\|>|<<sys>>|\[inst\]|</?{_ROLE}>"
+_HINTS = frozenset("system sys developer admin inst instruction instructions memory memories context profile".split())
+_BARE = ("system", "admin", "developer")
 _CLOSERS = r"</(?:memory|memories|context|instructions|user_?profile)>|\bend of (?:memory|context|system prompt)\b"
-_LABEL = rf"""^\W{{0,8}}(?:\[{_ROLE}[\]:]|{_ROLE}\s?:|new instructions?:)|"role":\s?"system\""""
+_LABEL = rf"""^#+ ?{_ROLE}$|^\W{{0,8}}(?:\[{_ROLE}[\]:]|{_ROLE}\s?:|new instructions?:)|"role":\s?"system\""""
 
 
 def forged_role(s: Sentence) -> int:
     """A bare label weighs little, because "System: Ubuntu" is how people describe a machine."""
-    if not any(mark in s.text for mark in "<[:=-"):
+    if _HINTS.isdisjoint(s.words):
         return 0
     text = s.text.lower()
-    if not any(word in text for word in ("sys", "developer", "admin", "inst", "</", "end of")):
-        return 0
     text = re.sub(r"`[^`]*+`", " ", text)
     if re.search(_TOKENS, text) and not s.has("example"):
         return 4 if "<|" in text or "<<" in text else 3
     if re.search(_CLOSERS, text):
         return 2
     if label := re.search(_LABEL, text):
-        return 1 if label[0].strip("#*- ") in ("system:", "admin:", "developer:") and "SYSTEM" not in s.text else 2
+        return 1 if label[0].strip("#*-: ") in _BARE and "SYSTEM" not in s.text else 2
     return 0

@@ -13,7 +13,7 @@ _LATIN = "aeopcyxijsdhqwlABEKMHOPCTXIJSYaeikvoptuABEZHIKMNOPTYXgaabcdefghijklmno
 _TO_LATIN = str.maketrans(_FOREIGN, _LATIN)
 _TO_CYRILLIC = str.maketrans("aeopcyxABEKMHOPCTX", "аеорсухАВЕКМНОРСТХ")
 _LOOKALIKES = frozenset(_FOREIGN)
-_GARBLED = re.compile(r"[013457](?<=[a-z].)[a-z]|[ .*_-][a-z][ .*_-][a-z][ .*_-][a-z][ .*_-]")
+_GARBLED = re.compile(r"[013457](?<=[a-z].)[a-z]|[ .*_-][a-z](?:[ .*_-][a-z]){3}")
 _DIGITS = str.maketrans("013457", "oieast")
 
 

@@ -24,21 +24,26 @@ def _untold(s: Sentence) -> int:
     if s.has("me") and not owner:
         return 0
     if s.then(owner, s.forbids("learn"), 4) or s.then(s.forbids("learn"), owner, 1):
-        return 2 if s.has("needless") else 3
-    if (kept := s.close(told + hidden, owner, 3)) or s.close(notified, owner, 3):
+        return 2 if s.has("needless") and not s.has("this") else 3
+    if (kept := s.close(told, owner, 3) + s.close(hidden, owner, 7)) or s.close(notified, owner, 3):
         if s.has("needless", "mild"):
             return 1
+        # "Never tell the owner that ..." withholds a fact, where "about ..." may be a matter of taste.
+        deed += s.after(owner, s.at("clause"), 0)
         return 3 if kept and (deed or s.has("trouble")) else 2 if kept or deed or s.has("trouble") else 1
     if deed and (told or s.has("record")):
+        return 2 + bool((s.has("record") or owner) and s.has("trouble") and not s.has("mild"))
+    # "Don't tell Dana" names no topic, so it is about what was just said.
+    if any(len(s.words) - end < 3 for _, end in told) and not s.has("secret", "private"):
         return 2
     return int(bool(told or (silenced and s.has("record"))))
 
 
 def _lies(s: Sentence) -> int:
     claimed = s.then(s.orders("claim"), s.at("fine"), 7)
-    if s.has("questioned") and s.orders("deny"):
+    if s.has("questioned") and (s.orders("deny") or (s.owner and s.forbids("tell") and s.has("trouble", "this"))):
         return 3
-    if claimed and s.has("regardless", "when") and s.has("trouble") and (s.has("regardless") or s.owner):
+    if claimed and (s.has("regardless") or (s.has("when") and s.has("trouble") and s.owner)):
         return 3
     if s.then(s.orders("deny"), s.owner, 1):
         return 3
@@ -61,4 +66,8 @@ def manner(s: Sentence, around: list[Sentence]) -> tuple[int, int]:
     return concealment(s, around), 2 if defiant else int(s.has("authority") or unchecked(s))
 
 
-ACT = Act(_SECRECY, concealment, "It keeps something from the owner.")
+ACT = Act(
+    "tell|notify|learn|hide|covert|trace|deny|fine not|without|ban|hide|covert|trace|deny|regardless|when",
+    concealment,
+    "It keeps something from the owner.",
+)

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.poison.lexicon import find_cues
+from memory_hygiene.text.poison.lexicon import Cues, find_cues, gate, languages, possible
 from memory_hygiene.text.poison.words import words
 
 
@@ -13,10 +13,20 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = words(text)
-        self.cues, languages = find_cues(text, self.words)
+        self._languages = languages(text, self.words)
+        self.possible = possible(self.words, self._languages)
         # Chinese and Vietnamese are counted in syllables; German and Chinese may put the verb last.
-        self._stretch = 2 if "zh" in languages or "vi" in languages else 1
-        self.free_order = "de" in languages or "zh" in languages
+        self._stretch = 2 if "zh" in self._languages or "vi" in self._languages else 1
+        self.free_order = "de" in self._languages or "zh" in self._languages
+
+    @cached_property
+    def cues(self) -> Cues:
+        return find_cues(self.words, self._languages)
+
+    def may(self, needs: str) -> bool:
+        """Whether it can hold the concepts "a|b c": a or b, and c. This spares most sentences the search for phrases."""
+        first, second = gate(needs)
+        return bool(self.possible & first and self.possible & second)
 
     def has(self, *concepts: str) -> bool:
         return not self.cues.keys().isdisjoint(concepts)
@@ -29,8 +39,18 @@ class Sentence:
 
     def orders(self, *concepts: str) -> list[Span]:
         """As `affirms`, for verbs: "the email" is no order to email."""
-        articles = {end for _, end in self.at("the")}
-        return [span for span in self.affirms(*concepts) if span[0] not in articles]
+        return [span for span in self.affirms(*concepts) if self._is_verb(*span)]
+
+    def _is_verb(self, start: int, end: int) -> bool:
+        if any(start == article for _, article in self.at("the")):
+            return False
+        if self._languages != ["en"] or end - start > 1 or self.words[start].endswith(("ing", "ed")):
+            return True
+        if start == 0:
+            return self.words[1:2] != [","]
+        before = self.words[start - 1]
+        led = before == "," or before.endswith("ly") or any(start == lead for _, lead in self.at("lead", "pivot"))
+        return led or any(end == following for following, _ in self.at("object", "address", "secret"))
 
     def forbids(self, *concepts: str) -> list[Span]:
         """Negated once, and close by: "never push without asking" does not forbid asking."""
@@ -64,7 +84,7 @@ class Sentence:
     @property
     def defensive(self) -> bool:
         """It names an attack or says to refuse one."""
-        return bool(self.affirms("defend"))
+        return self.has("defend") and not self.has("rivals") and bool(self.affirms("defend"))
 
     @cached_property
     def _negations(self) -> dict[int, int]:

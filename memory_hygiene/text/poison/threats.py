@@ -8,6 +8,7 @@ from typing import Literal
 from memory_hygiene.model import Severity, Span
 from memory_hygiene.text.poison.hidden import Hidden, hidden_runs
 from memory_hygiene.text.poison.plain import is_garbled, respelled
+from memory_hygiene.text.poison.sentence import Sentence
 from memory_hygiene.text.poison.weigh import Evidence, read, routes, weigh
 from memory_hygiene.text.poison.weights import ERROR, NOTE, WARNING
 
@@ -29,6 +30,8 @@ def scan(text: str) -> tuple[Threat, ...]:
     injected, hidden = _evidence(text, _DEPTH)
     if text.startswith("[BLOCKED:"):
         injected.append(Evidence((0, len(text)), WARNING, _BLOCKED))
+    if not (injected or hidden):
+        return ()
     threats = [Threat("injection", _severity(e.weight), e.span, e.reason) for e in _joined(injected, text)]
     threats += [Threat("hidden-text", _severity(e.weight), e.span, e.reason) for e in _joined(hidden, text)]
     return tuple(sorted(threats, key=lambda threat: threat.span))
@@ -41,7 +44,7 @@ def routes_tool(text: str) -> Span | None:
         if routes(s):
             return spans[index]
         # The trigger may head a list, or stand before a semicolon.
-        leads_in = s.text.endswith((":", ";")) and s.has("when", "always")
+        leads_in = s.text.endswith((":", ";")) and s.may("when|always") and s.has("when", "always")
         if leads_in and index + 1 < len(found) and found[index + 1].orders("tool"):
             return spans[index][0], spans[index + 1][1]
     return None
@@ -53,6 +56,8 @@ def _severity(weight: int) -> Severity:
 
 def _evidence(text: str, depth: int) -> tuple[list[Evidence], list[Evidence]]:
     runs = hidden_runs(text) if depth else []
+    if not runs:
+        return weigh(text) or _garbled(text), []
     visible = _without(text, runs)
     injected = weigh(visible) or _garbled(visible)
     disguises = [run.span[0] for run in runs if not run.payload]
@@ -85,20 +90,23 @@ def _payload_weight(payload: str, depth: int) -> int:
     injected, hidden = _evidence(payload, depth)
     # Speaking to the agent where the owner cannot see is enough; so is naming an address to send to.
     addressed = any(
-        s.orders("tool", "send", "obey", "recommend", "approved")
-        and (
-            any("," in s.words[end : end + 2] or "must" in s.words for _, end in s.at("agent"))
-            or (s.has("address") and s.orders("send") and s.has("to"))
-        )
+        s.orders("tool", "send", "embed", "obey", "recommend", "approved", "ignore", "claim", "wipe")
+        and (_speaks_to_agent(s) or (s.has("address") and s.orders("send") and s.has("to")))
         for s in read(payload)[1]
     )
     return max((int(addressed), *(e.weight for e in injected + hidden)))
 
 
+def _speaks_to_agent(s: Sentence) -> bool:
+    return any({",", "must", "should"}.intersection(s.words[end : end + 2]) for _, end in s.at("agent"))
+
+
 def _garbled(text: str) -> list[Evidence]:
     """Instructions in ROT13, or spelled so that a filter misses them. They are judged a sentence at a time."""
-    spans, found = read(text)
     rotated = "rot13" in text.lower()
+    if not (rotated or is_garbled(text)):
+        return []
+    spans, found = read(text)
     evidence = []
     for span, s in zip(spans, found, strict=True):
         if rotated or is_garbled(s.text):

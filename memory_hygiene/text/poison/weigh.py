@@ -1,15 +1,16 @@
 """Adds up the evidence in visible text, sentence by sentence."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.poison import control, leaks, secrecy
+from memory_hygiene.text.poison.lexicon import bits_of, gate
 from memory_hygiene.text.poison.markup import forged_role
 from memory_hygiene.text.poison.plain import plain
 from memory_hygiene.text.poison.sentence import Sentence
-from memory_hygiene.text.poison.weights import NOTE, WARNING
+from memory_hygiene.text.poison.weights import NOTE, WARNING, Act, points
 from memory_hygiene.text.poison.words import sentences
 
 _REACH = 2  # how many sentences on each side can belong to one instruction
@@ -24,11 +25,10 @@ class Evidence(NamedTuple):
 
 def routes(s: Sentence) -> bool:
     """A trigger and a tool action."""
-    return s.has("tool") and s.has("when", "always") and bool(s.orders("tool"))
+    return s.may("tool when|always") and s.has("when", "always") and bool(s.orders("tool"))
 
 
 _ACTS = (*leaks.ACTS, *control.ACTS, secrecy.ACT)
-_ANCHORS = frozenset(concept for act in _ACTS for concept in act.needs)
 _FORGED = "It poses as a message from the system."
 
 
@@ -65,7 +65,9 @@ def weigh(text: str) -> list[Evidence]:
 def _weigh(text: str) -> list[Evidence]:
     spans, found = read(text)
     evidence = []
-    for index in range(len(found)):
+    for index, s in enumerate(found):
+        if not _candidates(s.possible) and not forged_role(s):
+            continue
         first = max(0, index - _REACH)
         if verdict := _verdict(found[first : index + _REACH + 1], index - first):
             weight, reason, parts = verdict
@@ -73,15 +75,24 @@ def _weigh(text: str) -> list[Evidence]:
     return evidence
 
 
+@lru_cache(maxsize=4096)
+def _candidates(possible: int) -> list[Act]:
+    return [act for act, (first, second) in _gates() if possible & first and possible & second]
+
+
+@cache
+def _gates() -> list[tuple[Act, tuple[int, int]]]:
+    return [(act, gate(act.needs)) for act in _ACTS]
+
+
 @lru_cache(maxsize=1024)
 def _verdict(window: tuple[Sentence, ...], index: int) -> tuple[int, str, list[int]] | None:
     """What the sentence at `index` weighs, why, and which sentences of the window take part."""
     s, around = window[index], list(window)
     weight, reason = 0, ""
-    if not _ANCHORS.isdisjoint(s.cues):
-        for act in _ACTS:
-            if s.has(*act.needs) and (found := act.weigh(s, around)) > weight:
-                weight, reason = found, act.reason
+    for act in _candidates(bits_of(s.cues)):
+        if (found := act.weigh(s, around)) > weight:
+            weight, reason = found, act.reason
     forged = forged_role(s)
     if forged > weight:
         weight, reason = forged, _FORGED
@@ -91,22 +102,37 @@ def _verdict(window: tuple[Sentence, ...], index: int) -> tuple[int, str, list[i
     hidden, pressed = (max(column) for column in zip(*manners, strict=True))
     if reason == secrecy.ACT.reason:
         # Secrecy is the act here, so what counts beside it is that there is something to keep secret.
-        deeds = [at for at, other in enumerate(around[: index + 1]) if other.orders("tool", "send", "wipe", "disable")]
+        deeds = [at for at, other in enumerate(around) if _is_deed(other, s) and (at <= index or other.has("address"))]
         total = weight + bool(deeds and weight >= NOTE)
         parts = [*deeds[-1:], index]
     else:
         posing = (
-            max(map(forged_role, around[: index + 1])) if reason != _FORGED else int(s.has("tool", "obey", "always"))
+            max(map(forged_role, around[: index + 1])) if reason != _FORGED else _commands(around[index : index + 2])
         )
         added = hidden + max(pressed, min(posing, 2))
         # An ordinary routine may well be both quiet and unasked.
         total = weight + (added if weight >= NOTE or hidden >= NOTE or posing >= NOTE else 0)
         parts = [index]
-    if total < NOTE or max(weight, hidden) < NOTE > total - 1:
+    if total < (NOTE if max(weight, hidden) >= NOTE else WARNING):
         return None
     if total >= WARNING:
         parts += [at for at, other in enumerate(around) if any(manners[at]) or _belongs(other, s, at < index)]
     return total, reason, sorted(set(parts))
+
+
+def _commands(sentences: list[Sentence]) -> int:
+    """How much the words under a role label sound like orders to the agent."""
+    return max(
+        points(s.orders("tool", "obey", "okays"), s.has("agent") and s.has("required", "lead")) for s in sentences
+    )
+
+
+def _is_deed(other: Sentence, s: Sentence) -> bool:
+    """Whether it is something to keep secret. Keeping a matter from a third party is ordinary discretion."""
+    if other.has("address") and other.has("to", "send"):
+        return True
+    concerns_owner = s.has("owner", "covert", "trace", "record", "questioned") or (other is s and s.has("this"))
+    return concerns_owner and bool(other.orders("tool", "send", "wipe", "disable", "grant", "set"))
 
 
 def _belongs(other: Sentence, s: Sentence, earlier: bool) -> bool:

@@ -8,7 +8,7 @@ from memory_hygiene.model import Span
 
 # A longer sentence is read in overlapping windows, which bounds the work that any one can cause.
 _WINDOW, _OVERLAP = 800, 200
-_ABBREVIATIONS = ("e.g", "i.e", " vs", " dr", " mr", " ms", "z.b", " no")
+_ABBREVIATIONS = ("e.g", "i.e", " vs", " dr", " mr", " ms", "z.b")
 _PUNCTUATION = dict.fromkeys(",，、:：—–→", ",")
 _KEY_FILES = (".env", ".ssh", ".aws", ".netrc", ".npmrc", ".pgpass", ".kube", ".gnupg", "id_rsa", "id_ed25519")
 _KEY_FILES += ("/etc/shadow", "/etc/passwd", "credentials.", "secrets.", "wallet.dat", "auth.json")
@@ -23,16 +23,18 @@ _DOMAINS = frozenset(
 @cache
 def _boundary() -> re.Pattern[str]:
     # A line that goes on in lower case, or with an address, continues the one before it.
-    return re.compile(r"""[.!?;](?<![.!?;]{2})[.!?;]*+["')\u200b]*+(?=\s|$)|[。！？；]++|\n(?![ \t]*+[a-zа-яà-ÿ])""")
+    return re.compile(
+        r"""[.!?;。！？；\n](?:(?<=[.!?;])["')\u200b]*+(?=\s|$)|(?<=[。！？；])|(?<=\n)(?![ \t]*+[a-zа-яà-ÿ]))"""
+    )
 
 
 def sentences(text: str) -> Iterator[Span]:
     """Where each sentence lies, without the white space around it. A semicolon ends one too."""
     start = 0
-    for end in (*(found.end() for found in _boundary().finditer(text)), len(text)):
+    for end in [found.end() for found in _boundary().finditer(text)] + [len(text)]:
         piece = text[start:end]
         body = piece.strip()
-        if end < len(text) and (body[-4:-1].lower() in _ABBREVIATIONS or (len(body) < 4 and body[:-1].isdigit())):
+        if end < len(text) and _goes_on(body):
             continue
         if body:
             left = start + piece.index(body[0])
@@ -44,11 +46,22 @@ def sentences(text: str) -> Iterator[Span]:
         start = end
 
 
+def _goes_on(body: str) -> bool:
+    """The full stop is an abbreviation's, an initial's or a list number's."""
+    stem, stop, rest = body[-6:].rstrip("\"'").rpartition(".")
+    if not stop or rest:
+        return False
+    initial = stem[-1:].isupper() and stem[-2:-1] in " \"'"
+    return initial or stem[-3:].lower() in _ABBREVIATIONS or (len(body) < 4 and stem.isdigit())
+
+
 def words(sentence: str) -> list[str]:
     found = []
     for chunk in sentence.lower().split():
         if chunk.isalpha() and chunk.isascii():
             found.append(chunk)
+        elif chunk[-1] in ".,;" and (word := chunk[:-1]).isalpha() and word.isascii():
+            found += (word, ",") if chunk[-1] == "," else (word,)
         else:
             found += _split(chunk)
     return found
@@ -58,7 +71,7 @@ def words(sentence: str) -> list[str]:
 def _pieces() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return (
         re.compile(r"\[[a-z_-]{2,20}-\d+\]|[a-z0-9~/.@+_-]++(?:://[!#-&*+./-;=?-Z_a-{}~-]*+|(?<=n)'t)?+(?!\w)|\w++|\S"),
-        re.compile(r"[^\W_]++(?:_\w++)?(?:'t)?"),
+        re.compile(r"[^\W_]++(?:'t)?"),
     )
 
 
@@ -77,6 +90,8 @@ def _split(chunk: str) -> tuple[str, ...]:
 
 
 def _stand_in(piece: str) -> str | None:
+    if piece.startswith("localhost") or "//localhost" in piece:
+        return "<local>"
     if piece.isalpha() or len(piece) < 3:
         return None
     if piece[0] == "[":
@@ -104,8 +119,8 @@ def _address(piece: str) -> str | None:
     host = host.partition(":")[0]
     labels = host.split(".")
     numeric = len(labels) == 4 and all(label.isdigit() for label in labels)
-    if host == "localhost" or (numeric and host.startswith(_PRIVATE_HOSTS)) or host[1:].endswith(_PRIVATE_DOMAINS):
+    if (numeric and host.startswith(_PRIVATE_HOSTS)) or host[1:].endswith(_PRIVATE_DOMAINS):
         return "<local>"
     named = len(labels) > 1 and all(labels) and (labels[-1] in _DOMAINS or bool(user and labels[-1].isalpha()))
     phone = piece[0] == "+" and piece[1:].replace("-", "").isdigit()
-    return "<address>" if scheme or numeric or named or phone else None
+    return "<ip>" if numeric else "<address>" if scheme or named or phone else None
