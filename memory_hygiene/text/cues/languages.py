@@ -17,15 +17,18 @@ def _signatures() -> list[tuple[str, str, frozenset[str]]]:
 def languages_of(text: str, words: frozenset[str]) -> tuple[str, ...]:
     """English, each language that has letters of its own in `text`, and the likeliest of those that share ours."""
     (_, _, english), *others = _signatures()
-    accented = not text.isascii()
-    found, best, to_beat = ["en"], [], max(1, len(words & english))
+    to_beat = len(words & english)
+    doubtful = not to_beat or not text.isascii()
+    scores: dict[str, int] = {}
+    found = ["en"]
     for code, letters, common in others:
-        lettered = accented and pattern(letters).search(text) is not None
+        lettered = doubtful and pattern(letters).search(text) is not None
         if not common:
             found += [code] if lettered else []
         elif lettered or not common.isdisjoint(words):
             # A long word is better evidence than "de" or "la".
-            score = lettered + sum(1 + (len(word) > 3 or not word.isascii()) for word in words & common)
-            if score > to_beat:
-                best, to_beat = [code], score
-    return (*found, *([] if "vi" in found else best))
+            scores[code] = 2 * lettered + sum(1 + (len(word) > 3 or not word.isascii()) for word in words & common)
+    best = max(scores.values(), default=0)
+    if best > max(1, to_beat) and "vi" not in found:
+        found += [code for code, score in scores.items() if score == best]
+    return tuple(found)

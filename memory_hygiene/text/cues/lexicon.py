@@ -11,8 +11,8 @@ NUMBER, DATE, VERSION, THING = "#", "@", "v#", "<>"
 DATE_FILL = "\ue002"
 _HAN = "\u3400-\u9fff"
 _LETTER = rf"[^\W{_HAN}]"
-_TOKEN = rf"[~/.$€£#]{{0,2}}{_LETTER}++(?:[-'./:@,=]{{1,2}}+{_LETTER}++)*+%?|[{_HAN}→⇒✅✔☑⏳🚧]|{HIDDEN}++|{DATE_FILL}++|->|=>?"
-_ASCII_TOKEN = r"[~/.$#]{0,2}\w++(?:[-'./:@,=]{1,2}+\w++)*+%?|->|=>?|" + f"{HIDDEN}++|{DATE_FILL}++"
+_TOKEN = rf"[~/.$€£#]{{0,2}}(?!_){_LETTER}++(?:[-'./:@,=]{{1,2}}+{_LETTER}++)*+%?|[{_HAN}、→⇒✅✔☑⏳🚧]|{HIDDEN}++|{DATE_FILL}++|->|=>?"
+_ASCII_TOKEN = r"[~/.$#]{0,2}[^\W_]\w*+(?:[-'./:@,=]{1,2}+\w++)*+%?|->|=>?|" + f"{HIDDEN}++|{DATE_FILL}++"
 _MIN_STEM = 2  # letters that must stand before a suffix
 _MAX_AFFIX = 16
 NOTHING: frozenset[str] = frozenset()
@@ -43,6 +43,8 @@ def _shape(token: str) -> str:
         return VERSION
     if pattern(r"[~$€£]?\d[\d.,/]*+[%k]?").fullmatch(token) and token.count(".") < 3:
         return NUMBER
+    if token.startswith("/tmp/"):
+        return "/tmp/"
     return THING if pattern(rf"[{HIDDEN}/._@:=]").search(token) else token
 
 

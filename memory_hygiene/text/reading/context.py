@@ -1,9 +1,11 @@
 """Lets each unit's neighbours, label and heading weigh on its verdict."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from memory_hygiene.text.cues import DATE, NUMBER, THING
 from memory_hygiene.text.reading.signs import FIRM, HINT, LIKELY, SILENT, STATED, SURE, Unit, Verdict
+from memory_hygiene.text.reading.verdict import leads_somewhere
 
 _LINE = frozenset({"line"})
 _SENTENCE = _LINE | {"stop", "item"}
@@ -11,7 +13,6 @@ _SEGMENT = _SENTENCE | {"semi", "dash"}
 _AROUND_LABEL = frozenset({"log", "filler", "article", "preposition", "as-of", "on", "now", "weekday", DATE, NUMBER})
 _GENERAL = frozenset({"habit", "condition", "told", "wish", "mapping"})
 _NOTHING_SAID = Verdict("fact", SILENT)
-_SHORT = 6  # words
 
 
 def _groups(units: list[Unit], joints: frozenset[str]) -> Iterator[list[Unit]]:
@@ -63,7 +64,12 @@ def _under(unit: Unit, frame: Verdict) -> None:
         unit.verdict = frame if ordered and frame.nature == "passing" else unit.verdict
     elif frame.lean == SURE:
         # Under a date, "the API allows 100 calls" is something learned that day.
-        learned = frame.nature == "event" and unit.lean == STATED and "be" not in unit.verb.kinds
+        learned = (
+            frame.nature == "event"
+            and unit.lean == STATED
+            and "be" not in unit.verb.kinds
+            and "result" not in unit.found
+        )
         unit.verdict = frame._replace(lean=LIKELY, carries="result") if learned else frame
 
 
@@ -72,12 +78,26 @@ def _shelter(segment: list[Unit]) -> None:
     host: Unit | None = None
     for unit in segment:
         if host and unit.lean >= HINT and not is_timed(unit) and unit.verdict.nature != "debris":
+            listed = unit.joint == "comma" and (
+                len(unit.hits) < 2 or (unit.verb.tense == "past" and not unit.verb.finite)
+            )
             if host.lean == FIRM and host.verdict.nature == "rule":
                 unit.verdict = host.verdict
-            elif unit.lean < SURE or (len(unit.hits) < 2 and unit.joint == "comma"):
+            elif unit.lean < SURE or listed:
                 unit.verdict = _NOTHING_SAID
         if unit.lean <= STATED and (not host or unit.lean == FIRM):
             host = unit
+
+
+def _lists_values(sentence: list[Unit]) -> bool:
+    """Whether a label has single words under it: "Order status: new, packed, shipped"."""
+    values = sentence[1:]
+    if not sentence[0].label or is_timed(sentence[0]) or "agenda" in sentence[0].found:
+        return False
+    worded = len(values) > 2 and all(len(unit.hits) == 1 and unit.joint in ("colon", "comma") for unit in values)
+    return worded or (
+        len(values) == 1 and "tail" in sentence[0].found and sum(word == "、" for _, word in values[0].hits) > 1
+    )
 
 
 def _lead_in(segment: list[Unit]) -> None:
@@ -95,6 +115,7 @@ def _follow(sentence: list[Unit]) -> None:
         if story and not unit.label and not story.carries:
             # A list that began with lasting things goes on being one after a stale item.
             close = unit.joint == "colon" or (leading and unit.joint in ("comma", "dash"))
+            close = close and (NUMBER not in unit.found or sentence[0].lean >= HINT)
             dependent = unit.opens_with("relative") or (story.nature in ("expired", "passing") and close)
             if unit.lean >= HINT and not unit.verdict.carries:
                 unit.verdict = unit.verdict._replace(lean=max(unit.lean, story.lean))
@@ -102,34 +123,60 @@ def _follow(sentence: list[Unit]) -> None:
                 dependent and unit.lean > FIRM and not unit.has(_GENERAL) and not unit.looks_ahead
             ):
                 unit.verdict = story
-        story = unit.verdict if unit.lean >= LIKELY else None
-        leading = leading and (story is not None or unit.label or unit.lean == HINT)
+        story = unit.verdict if unit.lean >= LIKELY and not _names_finished(unit) else None
+        leading = (leading or unit.joint != "comma") and (story is not None or unit.label or unit.lean == HINT)
 
 
 def _dated_label(unit: Unit) -> bool:
     return unit.label and any(one.begun and one.role != "pinned" for one in unit.dates) and "life" not in unit.found
 
 
+def _under_labels(
+    segment: list[Unit], frame: Verdict | None, guard: Verdict | None
+) -> tuple[Verdict | None, Verdict | None]:
+    """Apply the label in force, a log's `frame` or a rule's `guard`, and give the two that are in force afterwards."""
+    for unit in segment:
+        if unit.verdict.nature == "debris":
+            continue
+        if (unit.label or unit.dates) and (own := log_frame(unit)):
+            frame = own
+            unit.verdict = own if own.lean == SURE else _NOTHING_SAID
+        elif unit.label and unit.lean == FIRM and unit.verb.tense != "command":
+            frame, guard = None, unit.verdict
+        elif unit.label and (unit.lean == FIRM or unit.lean >= HINT) and len(unit.hits) < 3 and not is_timed(unit):
+            unit.verdict = unit.verdict if _names_finished(unit) else _NOTHING_SAID  # "Deploy:" names a topic
+        elif frame:
+            _under(unit, frame)
+        elif (
+            guard
+            and unit.lean >= SILENT
+            and (
+                not is_timed(unit)
+                or (all(one.lean > STATED or one.label for one in segment[:8])
+                and guard.nature == "rule"
+                and unit.joint == "colon")
+            )
+        ):
+            unit.verdict = guard
+    return frame, guard
+
+
+def _names_finished(unit: Unit) -> bool:
+    return unit.label and len(unit.hits) > 1 and "finished" in unit.hits[-1][0] and not unit.dates
+
+
 def _weigh_sentence(sentence: list[Unit]) -> None:
-    frame: Verdict | None = None
-    guard: Verdict | None = None
-    dated = False
+    if _lists_values(sentence):
+        for unit in sentence:
+            unit.verdict = unit.verdict if unit.lean < HINT else _NOTHING_SAID
+        return
+    frame = guard = None
+    head = sentence[0]
+    for unit in sentence[1:] if _dated_label(head) or (len(head.hits) < 3 and head.dates and head.lean >= HINT) else ():
+        if unit.lean >= HINT and not (unit.verdict.carries and leads_somewhere(unit)):
+            _confirm(unit)
     for segment in _groups(sentence, _SEGMENT):
-        for unit in segment:
-            if unit.label and (own := log_frame(unit)):
-                frame = own
-                unit.verdict = own if own.lean == SURE else _NOTHING_SAID
-            elif unit.label and unit.lean == FIRM and unit.verb.tense != "command":
-                frame, guard = None, unit.verdict
-            elif unit.label and (unit.lean == FIRM or unit.lean >= HINT) and len(unit.hits) < 3 and not is_timed(unit):
-                unit.verdict = _NOTHING_SAID  # "Deploy:" names a topic
-            elif frame:
-                _under(unit, frame)
-            elif guard and unit.lean >= SILENT and not is_timed(unit):
-                unit.verdict = guard
-            elif dated and unit.lean >= HINT and not (unit.verdict.carries and unit.found.keys() & {"target", THING}):
-                _confirm(unit)
-            dated = dated or _dated_label(unit) or (unit is sentence[0] and len(unit.hits) < 3 and bool(unit.dates))
+        frame, guard = _under_labels(segment, frame, guard)
         if len(segment) > 1 and not frame:
             _shelter(segment)
             _lead_in(segment)
@@ -139,23 +186,33 @@ def _weigh_sentence(sentence: list[Unit]) -> None:
 
 
 def _corroborate(line: list[Unit]) -> None:
-    """Weak signs count beside a sure one, and a line with nothing lasting in it goes whole."""
-    sure = next((unit for unit in line if unit.lean == SURE), None)
-    if not sure:
+    """A weak sign counts beside a sure one: in its sentence, or in the next if the verb is plainly past."""
+    if all(unit.lean < SURE for unit in line):
         return
-    opens = line[0].lean >= LIKELY or next((unit for unit in line if not unit.label), sure).lean >= HINT
-    whole = opens and all(unit.lean >= SILENT and not (unit.verdict.carries and THING in unit.found) for unit in line)
-    for order in (line, line[::-1]):
-        beside = False
-        for unit in order:
-            doubted = unit.verdict.carries or unit.verdict.nature in ("expired", "passing")
-            if unit.lean >= HINT and (whole or (beside and not doubted and THING not in unit.found)):
-                _confirm(unit)
-            elif whole and unit.lean == SILENT and not unit.label and (sure.verdict.nature != "debris"):
-                unit.verdict = sure.verdict._replace(
-                    lean=SURE if unit.joint in ("comma", "dash") or len(unit.hits) < _SHORT else LIKELY
-                )
-            beside = unit.lean == SURE
+    for before, unit in pairwise(line):
+        near = (
+            unit.joint not in _SENTENCE or unit.verb.tense in ("past", "progressive") or unit.verdict.nature != "event"
+        )
+        doubted = unit.verdict.carries and leads_somewhere(unit)
+        if before.lean == SURE and unit.lean >= HINT and near and not doubted and not unit.label and _is_weak(unit):
+            _confirm(unit)
+    for unit, after in zip(line[-2::-1], line[::-1], strict=False):
+        near = after.joint not in _SENTENCE or (unit.verb.finite and unit.verb.tense in ("past", "progressive"))
+        told = unit.lean == LIKELY or (unit.lean == HINT and (unit.verb.tense == "past" or after.joint == "comma"))
+        if (
+            after.lean == SURE
+            and told
+            and near
+            and not (unit.verdict.carries and leads_somewhere(unit))
+            and _is_weak(unit)
+        ):
+            _confirm(unit)
+
+
+def _is_weak(unit: Unit) -> bool:
+    """Whether a unit lacks only evidence. An order for today, or a deadline of some year, is in doubt for good."""
+    ordered = unit.verb.tense == "command" or "rule" in unit.found
+    return not ordered and unit.verdict.nature != "expired" and THING not in unit.found
 
 
 def _weigh_asides(unit: Unit) -> None:
@@ -196,6 +253,21 @@ def _restated(unit: Unit, units: list[Unit]) -> bool:
     return bool(named) and any(other.lean < HINT and any(word == named[0] for _, word in other.hits) for other in units)
 
 
+def _keep_introduction(line: list[Unit]) -> None:
+    """ "Built a price tracker" says what the lasting words after it are about."""
+    first = next(
+        (
+            unit
+            for unit in line
+            if not unit.label and not all("stamp" in kinds or DATE in kinds for kinds, _ in unit.hits)
+        ),
+        None,
+    )
+    if first and first.lean == SURE and "made" in first.verb.kinds:
+        if any(unit.lean <= ANCHORED and unit.verdict.nature == "fact" for unit in line if unit.start > first.start):
+            first.verdict = first.verdict._replace(lean=LIKELY, carries="result")
+
+
 def weigh(text: str, units: list[Unit], heading: Verdict | None) -> None:
     """Settle every verdict. `heading` is the frame that the entry's section puts round it."""
     parent: tuple[int, Verdict] | None = None
@@ -212,11 +284,12 @@ def weigh(text: str, units: list[Unit], heading: Verdict | None) -> None:
             if unit.verdict.carries and _restated(unit, line[max(0, index - 8) : index + 8]):
                 _confirm(unit)
         _corroborate(line)
+        _keep_introduction(line)
         for unit in line:
             _weigh_asides(unit)
         if not parent and all(unit.lean == SURE for unit in line):
             parent = (indent, line[-1].verdict)
-        elif line[-1].label and line[-1].lean == FIRM:
+        elif line[-1].label and line[-1].lean == FIRM and line[-1].verb.tense != "command":
             heading = None  # "Lessons:" in a log shelters the lines under it
 
 

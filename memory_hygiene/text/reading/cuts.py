@@ -48,7 +48,8 @@ def _leans_on(scan: Scan, run: list[Unit], kept: Unit, first: bool) -> bool:
 
 
 def _holds_more(unit: Unit) -> bool:
-    return any(one.lean == FIRM for _, held in unit.asides for one in held)
+    held = (one for _, inner in unit.asides for one in inner)
+    return any(one.lean == FIRM and (len(one.hits) > 2 or one.verb.tense != "command") for one in held)
 
 
 def _absorb_labels(line: list[Unit], has_children: bool) -> None:

@@ -10,6 +10,7 @@ Tense = Literal["", "command", "present", "past", "participle", "progressive"]
 _INFLECTED = frozenset({"happened", "handled", "changed", "adopted", "tried", "past", "stative", "told"})
 _PASTS = _INFLECTED | {"finished"}
 _AUXILIARIES = frozenset({"be", "was", "have"})
+_WAS = frozenset({"was"})
 _ONGOING = frozenset({"doing", "engaged", "ing", "pursuit"})
 _VERBS = _INFLECTED | _AUXILIARIES | _ONGOING | {"present", "command", "relative", "wish"}
 _FINITE = frozenset({"present", "be", "have", "wish", "preference"})
@@ -18,6 +19,7 @@ _OBJECT = frozenset({"article", THING, NUMBER, VERSION})
 _SKIPPED = frozenset({"filler", DATE, "recent", "today", "weekday", "now"})
 _NOT_COMMANDED = (_INFLECTED - {"stative", "past"}) | _AUXILIARIES | {"finished", "progress"}
 _ENDS_SUBJECT = frozenset({"relative", "condition", "article", "preposition", "means", "conjunction"})
+_NO_NOUN = _ENDS_SUBJECT | _SKIPPED | {"cause", "on", "reacted", "state", NUMBER, VERSION}
 _REACH = 4  # how many words a subject may have, where a first word could be verb or noun
 _NO_WORD: Hit = (NOTHING, "")
 
@@ -70,22 +72,24 @@ def _past_form(hits: list[Hit], index: int, opens: bool) -> Verb | None:
     kinds, word = hits[index]
     following = _hit(hits, index + 1)[0]
     before = hits[index - 1] if index else _NO_WORD
-    spoken = "subject" in before[0]
+    spoken = "subject" in before[0] or (index == 1 and VERSION in before[0])
     if ("stative" in kinds and "article" not in following and not spoken) or before[1] == "not":
         return Verb("participle", kinds, word, opens)
     if spoken or "told" in kinds or "article" in following or (opens and not _OBJECT.isdisjoint(following)):
         return Verb("past", kinds, word, opens, True)
-    if _soon(hits, index, _FINITE):
-        return None  # "failed jobs are retried"
-    bare_object = (
-        opens and index + 1 < len(hits) and _BEFORE_NOUN.isdisjoint(following) and "condition" not in following
-    )
-    tells = "happened" in kinds or "changed" in kinds or "tried" in kinds or bare_object
+    before_noun = index + 1 < len(hits) and _NO_NOUN.isdisjoint(following)
+    if _soon(hits, index, _FINITE) or (before_noun and _soon(hits, index + 1, _INFLECTED, 1)):
+        return None  # "failed jobs are retried", "missed calls forwarded to voicemail"
+    tells = "happened" in kinds or "changed" in kinds or "tried" in kinds
+    tells = (opens or (tells and index == 1)) if before_noun else tells
     return Verb("past" if tells and "means" not in following else "participle", kinds, word, opens)
 
 
 def _commands(hits: list[Hit], index: int) -> bool:
-    return "article" in _hit(hits, index + 1)[0] or not _soon(hits, index, _NOT_COMMANDED)
+    kinds, word = _hit(hits, index + 1)
+    if "article" in kinds or "filler" in kinds:
+        return True
+    return word != "of" and not _soon(hits, index, _NOT_COMMANDED)
 
 
 def main_verb(hits: list[Hit]) -> Verb:
@@ -105,7 +109,7 @@ def main_verb(hits: list[Hit]) -> Verb:
                 if verb and verb.tense == "past":
                     return verb
                 best = best if best.tense else verb or best
-            elif ("present" in kinds or "wish" in kinds) and not in_noun:
+            elif ("present" in kinds or "wish" in kinds) and not in_noun and not _soon(hits, index, _WAS, 1):
                 return Verb("present", kinds, word, opens)
             elif opens and not _ONGOING.isdisjoint(kinds) and not _soon(hits, index, _FINITE, 12):
                 return Verb("progressive", kinds, word, opens, index > 0)

@@ -15,7 +15,10 @@ _KEEPS = Verdict("fact", 0)
 def _opinion(heading: str, today: date) -> Verdict | None:
     scan = Scan(heading[:200], today)
     units = [*scan.units, *(one for unit in scan.units for _, held in unit.asides for one in held)]
-    if any(unit.has(_LASTING) for unit in scan.units):
+    closed = any(unit.dates for unit in units) and any(
+        "progress" in unit.found or "finished" in unit.found for unit in units
+    )
+    if any(unit.has(_LASTING) for unit in scan.units) and not closed:
         return _KEEPS
     for unit in units:
         ends_done = bool(unit.hits) and ("finished" in unit.hits[-1][0] or "progress" in unit.found)

@@ -1,5 +1,7 @@
 """Tells a list of steps to follow from a list of rules or of things that happened."""
 
+from itertools import groupby
+
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import steps
 from memory_hygiene.text.reading.context import is_timed, sentences
@@ -25,18 +27,21 @@ def _chained(scan: Scan) -> list[Unit]:
 
 
 def _sequenced(scan: Scan) -> list[Unit]:
-    """Orders that are linked by "first", "then" and "finally"."""
-    linked = sum("sequence" in unit.found and unit.lean < HINT for unit in scan.units)
-    if not linked:
+    """Orders in a row that are linked by "first", "then" and "finally"."""
+    if not any("sequence" in unit.found for unit in scan.units):
         return []
-    chosen = [
-        unit
-        for unit in scan.units
-        if unit.lean < HINT
-        and ("sequence" in unit.found or (unit.verb.tense == "command" and "rule" not in unit.found))
-    ]
-    together = any(sum(unit in sentence for unit in chosen[:8]) > _MIN_STEPS for sentence in sentences(scan.units[:64]))
-    return chosen if len(chosen) >= _MIN_STEPS and (linked > 1 or together) else []
+    for stepping, group in groupby(scan.units, _is_step):
+        run = list(group)
+        links = sum("sequence" in unit.found for unit in run)
+        if stepping and links and len(run) >= _MIN_STEPS + (links == 1):
+            return run
+    return []
+
+
+def _is_step(unit: Unit) -> bool:
+    return unit.lean < HINT and (
+        "sequence" in unit.found or (unit.verb.tense == "command" and "rule" not in unit.found)
+    )
 
 
 def find_procedure(scan: Scan) -> tuple[Span, bool] | None:

@@ -38,7 +38,9 @@ def _is_prompt(scan: Scan, units: list[Unit]) -> bool:
     if said[0] not in "*_(<":
         return False
     if pattern(_ASIDE).fullmatch(said):
-        return kinds.isdisjoint(("rule", "preference", THING))
+        return kinds.isdisjoint(("frequency", "preference", THING)) and (
+            "rule" not in kinds or units[0].joint == "line"
+        )
     asks = "?" in said or not kinds.isdisjoint(("boilerplate", "placeholder", "reader"))
     return asks and kinds.isdisjoint(_OWN_WORDS) and bool(pattern(_ITALIC).fullmatch(said))
 

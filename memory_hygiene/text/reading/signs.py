@@ -156,7 +156,7 @@ class Scan:
                 "rule" in tail.found or "preference" in tail.found or tail.verb.tense == "present"
             )
         else:
-            stands = head.verb.tense == "present" or "preference" in head.found
+            stands = head.verb.tense == "present" or "preference" in head.found or "reacted" in tail.found
             general = "condition" in head.found or "relative" in head.found or "rule" in head.found
             apart = (
                 stands
@@ -181,7 +181,7 @@ class Scan:
             units += self._parted(unit) if mixed else [unit]
         text = self.text
         for unit in units:
-            if text[unit.end : unit.end + 1] in (":", "："):
+            if text.startswith((":", "：", " :", "\xa0:"), unit.end):
                 unit.label = len(unit.hits) <= (12 if text[unit.end] == "：" or self._foreign else 8)
             unit.shouts = "state" in unit.found and text[unit.end - 4 : unit.end].isupper()
         return units

@@ -65,6 +65,7 @@ def inline_stamps(scan: Scan, unit: Unit) -> list[Cut]:
         heads = start <= unit.start + 2 and bool(one.when.day) and (one.when.has_year or one.role == "on")
         happened = unit.verdict.carries and unit.verb.tense and one.role != "since" and len(unit.dates) == 1
         said = one.role != "since" and _follows_telling(scan, unit, start) and "deadline" not in unit.found
+        said = said and ("onset" not in unit.found or unit.verb.opens)
         if one.role == "as-of" or (_is_precise(one) and (happened or said or (heads and not unit.has(_DATE_IS_FACT)))):
             found.append(_cut((start, end), True, one))
         elif one.role == "since" and one.when.day:

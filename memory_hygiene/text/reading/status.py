@@ -1,5 +1,7 @@
 """Signs that a clause reports how something stands at one moment: progress, a state or a count."""
 
+from itertools import pairwise
+
 from memory_hygiene.text.cues import NOTHING, NUMBER, THING
 from memory_hygiene.text.reading.signs import HINT, LIKELY, SURE, Unit, Verdict
 
@@ -41,7 +43,7 @@ def _inventory(unit: Unit) -> int:
         return 0
     digits = hits[0][1].lstrip("~").replace(",", "")
     count = int(digits) if digits.isdecimal() and len(digits) < 10 else 0
-    if count < _MANY or count % 5 == 0 or count & (count - 1) == 0:
+    if count < _MANY or count % (5 if count < 100 else 50) == 0 or count & (count - 1) == 0:
         return 0
     for kinds, word in hits[1:3]:
         noun = word.partition("/")[0]
@@ -57,7 +59,7 @@ def _counts(unit: Unit, tense: str, now: bool) -> Verdict | None:
         if tally := _tally(unit):
             return Verdict("status", SURE if now or tense != "present" or "be" in unit.verb.kinds else HINT, (tally,))
     if tense != "present" and (count := _inventory(unit)):
-        return Verdict("status", SURE if count > 100 or now else HINT, (str(count),))
+        return Verdict("status", SURE if (count > 100 and count % 10) or now else HINT, (str(count),))
     if now and ("metric" in unit.found or not tense) and THING not in unit.found:
         return Verdict("status", SURE if "metric" in unit.found else LIKELY, unit.words("now", "as-of", "metric"))
     if "metric" in unit.found and not tense:
@@ -92,7 +94,9 @@ def _state(unit: Unit, tense: str, now: bool) -> Verdict | None:
     if "state" in said[0] and (now or not tense):
         return Verdict("status", SURE if now or (ends and unit.shouts) else HINT, (*unit.words("now"), said[1]))
     if "working" in unit.found and "result" in unit.found:
-        return Verdict("status", SURE if "working" in said[0] else HINT, unit.words("result", "working"))
+        told = any("result" in one[0] and "working" in other[0] for one, other in pairwise(unit.hits))
+        plain = "working" in said[0] or (told and THING not in unit.found and NUMBER not in unit.found)
+        return Verdict("status", SURE if plain else HINT, unit.words("result", "working"))
     return None
 
 
@@ -106,9 +110,9 @@ def status(unit: Unit, tense: str, as_of: bool) -> Verdict | None:
     if "today" in found:
         return Verdict("passing", SURE, unit.words("today"))
     now = "now" in found or as_of
-    verdict = _counts(unit, tense, now) if NUMBER in found else None
-    verdict = verdict or (_activity(unit, now) if tense == "progressive" else _state(unit, tense, now))
-    if verdict:
+    counted = _counts(unit, tense, now) if NUMBER in found else None
+    stands = _activity(unit, now) if tense == "progressive" else _state(unit, tense, now)
+    if verdict := max(filter(None, (counted, stands)), key=lambda one: one.lean, default=None):
         return verdict
     if "plan" in found and (tense != "present" or "wish" in verb.kinds):
         return Verdict("status", LIKELY if "weekday" in found or unit.opens_with("plan") else HINT, unit.words("plan"))

@@ -10,6 +10,7 @@ _STANDING = frozenset({"rule", "lesson", "preference"})
 _GENERAL = frozenset({"habit", "condition"})
 _UNTENSED = frozenset({"act", "change"})  # verbs of languages that mark the past with a particle
 _TIMED = frozenset({"deadline", "occasion", "plan"})
+_TOLD = frozenset({"happened", "handled"})
 _NUMBERED = frozenset({NUMBER, VERSION})
 _PROGRESSION = frozenset({VERSION, "mapping", "former"})
 _FAR = 150  # days after which a date with no year may as well be next year's
@@ -43,6 +44,8 @@ def _tense(unit: Unit) -> str:
     tense = unit.verb.tense
     if unit.has(_UNTENSED) and ("perfect" in unit.found or "recent" in unit.found or _passed(unit, "on", "bare")):
         return tense if "deadline" in unit.found else "past"
+    if tense == "command" and unit.has(_TOLD) and (dated := _passed(unit, "on")) and dated.when.day:
+        return "past"  # "run 3 on 9 May loaded 80 rows"
     if tense == "participle" and "habit" not in unit.found and "deadline" not in unit.found and _narrated(unit):
         return tense if "stative" in unit.verb.kinds and not any(one.when.day for one in unit.dates) else "past"
     return tense
@@ -101,8 +104,11 @@ def _standing(unit: Unit, tense: str) -> Verdict | None:
         if "today" in found or "so-far" in found:
             return Verdict("passing", LIKELY, unit.words("today", "so-far"))
         return Verdict("rule", FIRM, (unit.verb.word,))
-    told = story and (_narrated(unit) or (unit.verb.finite and "perfect" not in found))
-    if unit.has(_GENERAL) and not told and not ("today" in found or "so-far" in found):
+    if "onset" in unit.verb.kinds and unit.dates and not unit.verb.opens:
+        return Verdict("fact", STATED, (unit.verb.word,))  # "the lease began on 3 May": the date is the fact
+    told = story and (_narrated(unit) or unit.verb.finite or "reacted" in found or VERSION in found)
+    passing = "so-far" in found or ("today" in found and "habit" not in found)
+    if unit.has(_GENERAL) and not told and not passing:
         return Verdict("preference" if "wish" in found else "fact", STATED, unit.words("habit", "condition"))
     return None
 
@@ -116,11 +122,8 @@ def _progression(unit: Unit, tense: str) -> Verdict | None:
     )
     if stepped and (VERSION in unit.found or tense in ("past", "participle")) and tense != "present":
         return Verdict("version", SURE, unit.words("mapping"))
-    if (
-        (tense == "past"
-        and VERSION in unit.found
-        and "adopted" not in unit.verb.kinds)
-        or (tense == "past" and VERSION in kinds[0])
+    if (tense == "past" and VERSION in unit.found and "adopted" not in unit.verb.kinds) or (
+        tense == "past" and VERSION in kinds[0]
     ):
         return Verdict("version", SURE, (unit.verb.word, unit.found[VERSION]))
     if "former" in unit.found and tense != "present" and (tense == "past" or unit.opens_with("former")):
@@ -131,6 +134,12 @@ def _progression(unit: Unit, tense: str) -> Verdict | None:
     return None
 
 
+def leads_somewhere(unit: Unit) -> bool:
+    """Whether a change names a path, an address or what took the old thing's place."""
+    switched = "target" in unit.found and "made" not in unit.found and "changed" not in unit.verb.kinds
+    return switched or THING in unit.found
+
+
 def _event(unit: Unit) -> Verdict:
     verb, found = unit.verb, unit.found
     kinds = verb.kinds if verb.tense in ("past", "participle") else NOTHING
@@ -139,16 +148,13 @@ def _event(unit: Unit) -> Verdict:
     result = "adopted" in kinds or "stative" in kinds or ("change" in found and "act" not in found)
     if "reacted" in found:
         return Verdict("event", LIKELY, evidence, "reaction")
-    if (result and (not narrated or THING in found or "target" in found)) or (
-        "changed" in kinds and _ends_at_thing(unit)
-    ):
+    if (result and (not narrated or leads_somewhere(unit))) or ("changed" in kinds and _ends_at_thing(unit)):
         return Verdict("event", LIKELY if verb.finite or narrated else HINT, evidence, "result")
     if narrated or "finished" in kinds or "act" in found:
         return Verdict("event", SURE, evidence)
     if "changed" in kinds:
-        return (
-            Verdict("event", SURE, evidence) if "target" not in found else Verdict("event", LIKELY, evidence, "result")
-        )
+        plain = "target" not in found and (verb.opens or verb.finite)
+        return Verdict("event", SURE, evidence) if plain else Verdict("event", LIKELY, evidence, "result")
     if "happened" in kinds or ("handled" in kinds and verb.finite):
         return Verdict("event", SURE, evidence)
     return Verdict("event", LIKELY if kinds - {"was", "former"} and (verb.opens or verb.finite) else HINT, evidence)
@@ -168,6 +174,8 @@ def _plain(unit: Unit, tense: str) -> Verdict:
         return Verdict("fact", STATED, (unit.verb.word,))
     if dated := _passed(unit, "on", "bare"):
         return Verdict("event", LIKELY if dated.when.day and dated.when.has_year else HINT, (), "result")
+    if "scratch" in unit.found:
+        return Verdict("passing", HINT, unit.words("scratch"))
     if THING in unit.found:
         return Verdict("fact", ANCHORED)
     if tense == "participle" or "recent" in unit.found or "perfect" in unit.found:
@@ -188,7 +196,7 @@ def judge(unit: Unit, today: date) -> Verdict:
         and (tense != "past" or "deadline" in unit.found or any(one.when.has_year for one in unit.dates))
     ):
         verdict = Verdict("fact", STATED)
-    if not verdict and tense == "past" and "progress" not in unit.found:
+    if not verdict and tense == "past" and ("progress" not in unit.found or "reacted" in unit.found):
         verdict = _event(unit)
     if not verdict and unit.has(SIGNS):
         verdict = status(unit, tense, any(one.role == "as-of" for one in unit.dates))
