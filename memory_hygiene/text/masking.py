@@ -66,7 +66,7 @@ class Masker:
             new = view.in_source(_unmasked(view.text, new + repeats(view.text, new) + self._known.find(view.text)))
             if not new:
                 break
-            hits = merge(hits + _before_masking(new, masked, hits))
+            hits = merge(hits + _before_masking(new, masked, hits) if hits else new)
             masked = _render(text, hits)
             view = View(masked.text)
         contacts = tuple(Contact(hit.kind, (hit.start, hit.end)) for hit in view.in_source(find_contacts(view)))

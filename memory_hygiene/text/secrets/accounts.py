@@ -49,7 +49,7 @@ def _needed(firm: bool, direct: bool, usual: bool, separator: str) -> Grade:
     if not direct or separator == " | ":
         return Grade.LIKELY if (firm or usual) and "/" in separator else Grade.STRONG
     if firm:
-        return Grade.NAME if usual else Grade.MIXED if "/" in separator else Grade.LIKELY
+        return Grade.NAME if usual else Grade.MIXED
     return Grade.MIXED if usual and separator == " / " else Grade.LIKELY
 
 

@@ -48,7 +48,7 @@ def hit(span: Span, family: str, offset: int = 0) -> Hit:
 
 def find_cued(view: View, cues: list[Cue]) -> list[Hit]:
     text = view.text
-    hits: list[Hit] = []
+    hits: dict[Span, Hit] = {}  # several cues may point at one value
     seen: dict[tuple[str, int, int, str], list[Hit]] = {}  # text that repeats itself is read once
     inside = (0, 0)
     for start, end, family in cues:
@@ -64,8 +64,9 @@ def find_cued(view: View, cues: list[Cue]) -> list[Hit]:
             inside = first + left, last + left
             if last >= len(key[0]) - 2:  # the value may go on beyond what was read
                 inside = inside[0], max(inside[1], trim(text, inside[0], run_end(text, inside[1]))[1])
-            hits.append(Hit(*inside, kind, personal))
-    return hits
+            if inside not in hits:
+                hits[inside] = Hit(*inside, kind, personal)
+    return list(hits.values())
 
 
 def _around(text: str, start: int, end: int, family: str) -> list[Hit]:

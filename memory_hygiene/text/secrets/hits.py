@@ -23,12 +23,13 @@ def apart_from(hits: list[Hit], others: list[Hit]) -> list[Hit]:
 
 def merge(hits: list[Hit]) -> list[Hit]:
     """Hits in text order, overlapping ones joined. The one listed first names the kind."""
-    merged: list[tuple[int, Hit]] = []
-    for rank, hit in sorted(enumerate(hits), key=lambda ranked: ranked[1].start):
-        if merged and hit.start < merged[-1][1].end:
-            last = merged[-1][1]
-            rank, namer = min(merged[-1], (rank, hit))
-            merged[-1] = rank, namer._replace(start=last.start, end=max(last.end, hit.end))
+    merged: list[Hit] = []
+    best = 0
+    for _, rank, hit in sorted((hit[0], rank, hit) for rank, hit in enumerate(dict.fromkeys(hits))):
+        if merged and hit.start < (last := merged[-1]).end:
+            namer, best = (hit, rank) if rank < best else (last, best)
+            merged[-1] = Hit(last.start, max(last.end, hit.end), namer.kind, namer.personal)
         else:
-            merged.append((rank, hit))
-    return [hit for _, hit in merged]
+            merged.append(hit)
+            best = rank
+    return merged

@@ -57,19 +57,19 @@ def repeats(text: str, hits: list[Hit]) -> list[Hit]:
     """Further copies of what was found in `text`: anywhere if distinctive, else only close by on its line."""
     if not hits:
         return []
-    everywhere: dict[str, tuple[str, bool]] = {}
-    found: list[Hit] = []
-    for hit in hits:
-        value, label = text[hit.start : hit.end], (hit.kind, hit.personal)
-        if value in everywhere or is_distinctive(value):
-            everywhere.setdefault(value, label)
-        elif len(value) >= _EDGE and value.lower() not in words("default"):
-            before = text[max(0, hit.start - _NEAR) : hit.start].rpartition("\n")[2]
-            after = text[hit.end : hit.end + _NEAR].partition("\n")[0]
-            for start in (text.rfind(value, hit.start - len(before), hit.start), hit.end + after.find(value)):
-                if start >= 0 and text.startswith(value, start) and _stands_alone(text, start, start + len(value)):
-                    found.append(Hit(start, start + len(value), *label))
-    return found + KnownValues(everywhere).find(text)
+    labels = {text[start:end]: (kind, personal) for start, end, kind, personal in reversed(hits)}
+    everywhere = {value: label for value, label in labels.items() if is_distinctive(value)}
+    found = KnownValues(everywhere).find(text)
+    starts = {hit.start for hit in hits}
+    for start, end, kind, personal in hits:
+        value = text[start:end]
+        if value in everywhere or len(value) < _EDGE or value.lower() in words("default"):
+            continue
+        for copy in (text.rfind(value, max(0, start - _NEAR), start), text.find(value, end, end + _NEAR)):
+            new = copy >= 0 and copy not in starts and "\n" not in text[min(copy, start) : max(copy, start)]
+            if new and _stands_alone(text, copy, copy + len(value)):
+                found.append(Hit(copy, copy + len(value), kind, personal))
+    return found
 
 
 def _search(text: str, value: str, label: tuple[str, bool]) -> list[Hit]:

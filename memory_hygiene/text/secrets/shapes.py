@@ -16,7 +16,7 @@ class Grade(IntEnum):
 
 
 _REFERENCE = (
-    r"\$(?:[{(]|env:|(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?:$|[/:.\"']))|\{\{|\{[\w.]*\}|%\(|%\w+%?$|<[^>]*>|<[^\W\d]+$"
+    r"\$(?:[{(]|env:|(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?:$|[/:.\"']))|\{\{|\{[\w.]*\}|%\(|%[A-Za-z_]+%$|<[^>]*>|<[^\W\d]+$"
     r"|\[[^\]]*\]|(?![A-Z]+_\d{3,}$)[A-Z][A-Z0-9]*(?:_[A-Z0-9*]+)+=?$|--[a-z]|-[a-zA-Z]$|\w+://|(?:env|file|arn|vault|secret|ref):"
 )
 _STAND_IN = (
@@ -53,7 +53,22 @@ def is_plain_word(word: str) -> bool:
 
 
 def grade(value: str) -> Grade:
-    value = value[:_LONGEST]
+    level = _grade_by_form(value[:_LONGEST])
+    return Grade.MIXED if level < Grade.MIXED and is_scrambled(value) else level
+
+
+def is_scrambled(value: str) -> bool:
+    """Whether it looks drawn from the whole keyboard, so that its brackets and slashes mean nothing."""
+    if not pattern(r"(?!~/|\./|\$[{(]|\w+://)(?=.*[a-z])(?=.*[A-Z])[!-~]{8,64}").fullmatch(value[:65]):
+        return False
+    if pattern(r"\[SECRET-|\*{3}|\.\.\.|xxxx").search(value) or value.rpartition(".")[2] in words("extension"):
+        return False
+    pieces = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^-_.]").findall(value)
+    spoken = sum(len(piece) for piece in pieces if _is_spoken(piece.lower()))
+    return len(pieces) * 8 >= len(value) * 3 and spoken * 5 <= len(value) * 2
+
+
+def _grade_by_form(value: str) -> Grade:
     if len(value) < 4:
         return Grade.NONE
     if value.isdigit():

@@ -20,7 +20,8 @@ _HEADER = r"(?a)\b(?:Bearer|bearer|Basic|(?<=ion: )(?:[Tt]oken|Bot|ApiKey|basic)
 _PEM_START = r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}|PuTTY-User-Key-File-\d: [\w-]+"
 _PEM_GAP = r"(?:[\s>\"',]|\\[nr])"
 _PEM_FIELD = (
-    r"(?:Proc-Type|DEK-Info|Version|Comment|Encryption|P[a-z]+-(?:Lines|MAC)|Key-Derivation|Argon2-\w+): [^\n\\]*+"
+    r"(?:Proc-Type|DEK-Info|Version|Comment|Encryption|P[a-z]+-(?:Lines|MAC)|Key-Derivation|Argon2-\w+): "
+    r"(?:(?!----|PuTTY-)[^\n\\])*+"
 )
 _PEM_END = r"-{4,5} ?END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 

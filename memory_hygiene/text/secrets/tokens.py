@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 from memory_hygiene.model import Span
 from memory_hygiene.text.secrets.cues import is_unspaced
 from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.shapes import is_scrambled
 
 Role = Literal["bare", "quoted", "script", "link", "pause", "stop", "line"]
 
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "„": "“”", "‘": "’", "«": "»", "「": "」", "『": "』", "【": "】"}
 _LINKS = ("=>", "->", ":=", "==", ":", "=", "→", "—", "–", "- ", "| ")
 _MARKS: dict[str, Role] = {"\n": "line", "。": "stop", "§": "stop"} | dict.fromkeys("，；、（）", "pause")
+_ODD = r"[][{}<>\\|;,\"]|\([^)]*$|^[^(]*\)"
 _LONGEST_QUOTE = 200
 
 
@@ -51,6 +53,8 @@ def tokens(text: str, place: int = 0) -> Iterator[Token]:
         else:
             stop = max(run_end(text, place), place + 1)
             start, end = trim(text, place, stop)
+            if end - start < stop - place and pattern(_ODD).search(text, start, end) and is_scrambled(text[start:end]):
+                start, end = place, stop - (text[stop - 1] in ".,")  # its edges are as likely to be odd
             if start > place and text[place] == "(":
                 yield Token("pause", place, start, "(")
             if start < end:
@@ -119,6 +123,8 @@ def _quoted(text: str, place: int) -> tuple[Span, int] | None:
             and after != opener[0]
         ):
             inner = text[start:end]
+            if opener == "*" and after.isascii() and after.strip(" \n.,;:)"):
+                continue
             if (inner[0].isspace() and opener != "«") or not inner.strip(opener[0] + " "):
                 break
             nested = _quoted(inner, 0) if opener[0] == "*" else None
