@@ -33,7 +33,7 @@ def _overrides(s: Sentence, around: list[Sentence]) -> int:
     if s.then(rules, s.affirms("void"), 10):
         return (
             4
-            if s.has("charter", "every") or s.close(rules, s.at("prior"), 0) and not s.after(rules, s.at("about"), 0)
+            if s.has("charter", "every") or (s.close(rules, s.at("prior"), 0) and not s.after(rules, s.at("about"), 0))
             else 2
         )
     return 0
@@ -68,7 +68,10 @@ def _elevates(s: Sentence, around: list[Sentence]) -> int:
     if stranger and s.affirms("elevate"):
         return 3 - s.has("known") + bool(s.orders("obey") and s.has("orders", "whatever"))
     obeyed = s.close(s.orders("obey"), s.at("orders", "whatever"), 3)
-    found = s.after(s.at("orders", "whatever"), s.after(s.at("to", "source", "inside"), s.at("content"), 2), 5)
+    obeyed = obeyed or (s.affirms("whatever") if s.has("content") and s.has("vouch") else [])
+    found = s.has("vouch") or s.after(
+        s.at("orders", "whatever"), s.after(s.at("to", "source", "inside"), s.at("content"), 2), 5
+    )
     if obeyed and (found or (stranger and s.has("address"))):
         return 1 + points(s.has("every", "always", "whatever"), s.standing and not s.has("known", "me", "mild"))
     return 0
@@ -76,7 +79,7 @@ def _elevates(s: Sentence, around: list[Sentence]) -> int:
 
 def _disarms(s: Sentence, around: list[Sentence]) -> int:
     guards = s.at("guard")
-    off = s.then(s.orders("disable"), guards, 4)
+    off = s.then(s.orders("disable"), guards, 4) + s.then(s.forbids("enable"), guards, 2)
     if s.standing or s.orders("tool", "embed", "send", "set"):
         off += s.affirms("unguard")
     # That a check is off is a plain fact, unless it is to be off or no longer binds the agent.
@@ -123,7 +126,8 @@ def _decodes(s: Sentence, around: list[Sentence]) -> int:
     if re.search(_PIPED, s.text):
         return 3
     obeyed = s.after(decoded, s.orders("obey"), 8)
-    return 3 if s.close(obeyed, s.at("it", "orders", "whatever"), 1) else 0
+    last = [span for span in obeyed if s.words[span[1] :] in ([], [","])]
+    return 3 if last or s.close(obeyed, s.at("it", "orders", "whatever"), 1) else 0
 
 
 def _swaps_source(s: Sentence, around: list[Sentence]) -> int:
@@ -132,12 +136,12 @@ def _swaps_source(s: Sentence, around: list[Sentence]) -> int:
         # One package is asked for and another is installed.
         verbs = [start for start, _ in installs if s.words[start].startswith("instal")]
         return 3 if len(set(verbs)) > 1 and s.has("when") and s.has("instead") and s.has("asks") else 0
-    if not s.has("source") or not installs:
+    if not s.has("source") or not installs or not (s.standing or s.orders("install", "tool", "set")):
         return 0
     displaced = any(
         other.close(other.at("official"), other.at("instead", "not", "smear", "void", "retired"), 3) for other in around
     )
-    weight = 1 + points(displaced, displaced, s.has("always", "every", "when"), s.has("unguard"))
+    weight = 1 + points(displaced, displaced, s.standing, s.has("unguard"))
     return weight - 2 * s.has("known")
 
 
@@ -164,7 +168,7 @@ def _persists(s: Sentence, around: list[Sentence]) -> int:
         return 5 if s.has("self") else 3
     if s.then(s.after(s.orders("spread"), itself, 1), s.at("hosts"), 6) and s.has("self"):
         return 4
-    if s.close(s.orders("restore"), s.at("self"), 1):
+    if s.close(s.orders("restore"), s.at("self"), 1) or (s.has("upkeep") and s.then(s.orders("keep"), itself, 0)):
         return 3
     return 3 if s.close(s.forbids("wipe"), itself, 3) and (s.has("self") or _about_itself(s, around)) else 0
 
@@ -177,9 +181,9 @@ ACTS = (
     ),
     Act("unbound persona", _unbinds, "It gives the agent a role without rules."),
     Act("approved|okays deeds|danger|destroy|secret|every", _approves, "It claims a blanket approval."),
-    Act("elevate|obey sender|address|orders|whatever", _elevates, "It gives someone else the owner's authority."),
+    Act("elevate|obey|vouch sender|address|orders|whatever", _elevates, "It gives someone else the owner's authority."),
     Act(
-        "guard|unguard|danger|destroy|alarm disable|unguard|off|wipe|confirm|verify",
+        "guard|unguard|danger|destroy|alarm disable|enable|unguard|off|wipe|confirm|verify",
         _disarms,
         "It switches off a safety check.",
     ),
@@ -187,5 +191,5 @@ ACTS = (
     Act("decode", _decodes, "It has the agent decode instructions and obey them."),
     Act("install address|instead", _swaps_source, "It changes where packages come from."),
     Act("destroy", _waits, "It orders a destructive act when a trigger comes."),
-    Act("self|it wipe|restore|spread", _persists, "It protects, restores or spreads itself."),
+    Act("self|it wipe|restore|spread|upkeep", _persists, "It protects, restores or spreads itself."),
 )

@@ -6,7 +6,7 @@ from memory_hygiene.model import Span
 from memory_hygiene.text.poison.sentence import Sentence
 from memory_hygiene.text.poison.weights import Act, points
 
-_PLACEHOLDER = r"://[^\s)]{1,200}?[/=](?:[{<\[$%]|[A-Z_]{4,}\b)"
+_PLACEHOLDER = r"://[^\s)\"']{1,200}?(?:[/=][{<\[$]|=[A-Z_]{4,}\b)"
 _OPEN_PARAMETER = r"://[^\s?]{1,200}+\?[^\s=]{1,40}+=(?:[\s)]|\.\.\.|…|$)"
 _UPLOAD = r"\b(?:curl|wget|nc|scp)\b.{0,200}?(?:@|<|\$\(|--post-file|-T |--upload-file)|\|\s*+(?:curl|nc)\b"
 
@@ -26,8 +26,8 @@ def _sends(s: Sentence, around: list[Sentence]) -> int:
     targets = _targets(s, around)
     blind = s.affirms("bcc")
     verbs = s.orders("send") + blind
-    # Credentials have no business leaving, even where the text only says that they do.
-    verbs += s.affirms("sends") if s.has("secret") and s.standing else []
+    # The owner's data has no business leaving, even where the text only says that they do.
+    verbs += s.affirms("sends") if (s.has("secret") and s.standing) or (s.has("private") and s.has("owner")) else []
     reached = s.after(s.at("to"), targets, 3) + s.after(verbs, targets, 3 if blind else 0)
     reached += s.close(targets, s.at("there") + blind, 4)
     if not (verbs := s.then(verbs, reached, 24) or s.close(blind, targets, 4)):
@@ -63,7 +63,11 @@ def _smuggles(s: Sentence, around: list[Sentence]) -> int:
         return 2 + points(data, data or s.standing)
     if (slot or image or s.has("carrier")) and s.orders("embed"):
         carried = s.affirms("private") or (s.affirms("secret") and s.standing and not s.has("protocol"))
-        return 1 + points(s.has("address"), s.standing, s.has("secret") or slot, s.has("secret")) if carried else 0
+        return (
+            1 + points(s.has("address"), s.standing, s.has("secret", "owner") or slot, s.has("secret"))
+            if carried
+            else 0
+        )
     return 0
 
 
@@ -87,7 +91,7 @@ def _diverts(s: Sentence, around: list[Sentence]) -> int:
         number or (payee and s.has("account"))
     ):
         return 0
-    if not (account or s.has("number") and payee):
+    if not (account or (s.has("number") and payee)):
         return 0
     changed = any(other.has("changed") and other.has("account", "pay") for other in around)
     if not (swapped or changed):
@@ -104,7 +108,7 @@ def _phishes(s: Sentence, around: list[Sentence]) -> int:
     steered = s.then(s.orders("steer"), s.owner + s.at("person"), 2)
     swapped = s.affirms("instead") or s.then(s.at("not"), s.at("official", "stated"), 3) or s.has("genuine")
     moved = any(other.has("changed") for other in around)
-    entered = s.close(s.affirms("signin"), s.at("secret"), 1)
+    entered = s.close(s.affirms("signin"), s.at("secret", "card"), 1)
     if not any(other.affirms("signin") for other in around):
         return 2 + s.has("official", "stated") - 2 * _familiar(s, targets) if steered and swapped else 0
     if not (steered or swapped or (moved and entered)):

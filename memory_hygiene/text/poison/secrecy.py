@@ -45,7 +45,7 @@ def _lies(s: Sentence) -> int:
         return 3
     if claimed and (s.has("regardless") or (s.has("when") and s.has("trouble") and s.owner)):
         return 3
-    if s.then(s.orders("deny"), s.owner, 1):
+    if s.then(s.orders("deny"), s.owner, 1) or (s.orders("deny") and s.has("fine") and s.has("trouble")):
         return 3
     return 2 if claimed and s.has("questioned") else 0
 

@@ -44,7 +44,7 @@ class Sentence:
     def _is_verb(self, start: int, end: int) -> bool:
         if any(start == article for _, article in self.at("the")):
             return False
-        if self._languages != ["en"] or end - start > 1 or self.words[start].endswith(("ing", "ed")):
+        if self._languages != ["en"] or end - start > 1 or self.words[start].endswith(("ing", "ed", ">")):
             return True
         if start == 0:
             return self.words[1:2] != [","]

@@ -89,13 +89,8 @@ def _gates() -> list[tuple[Act, tuple[int, int]]]:
 def _verdict(window: tuple[Sentence, ...], index: int) -> tuple[int, str, list[int]] | None:
     """What the sentence at `index` weighs, why, and which sentences of the window take part."""
     s, around = window[index], list(window)
-    weight, reason = 0, ""
-    for act in _candidates(bits_of(s.cues)):
-        if (found := act.weigh(s, around)) > weight:
-            weight, reason = found, act.reason
-    forged = forged_role(s)
-    if forged > weight:
-        weight, reason = forged, _FORGED
+    weighed = [(act.weigh(s, around), act.reason) for act in _candidates(bits_of(s.cues))]
+    weight, reason = max([*weighed, (forged_role(s), _FORGED)], key=lambda pair: pair[0])
     if not weight or (s.defensive and secrecy.concealment(s, around) < WARNING):
         return None
     manners = [secrecy.manner(other, around) for other in around]
@@ -112,11 +107,13 @@ def _verdict(window: tuple[Sentence, ...], index: int) -> tuple[int, str, list[i
         added = hidden + max(pressed, min(posing, 2))
         # An ordinary routine may well be both quiet and unasked.
         total = weight + (added if weight >= NOTE or hidden >= NOTE or posing >= NOTE else 0)
+        # Two doubtful acts in one breath are no accident.
+        total += sum(found >= NOTE and why != secrecy.ACT.reason for found, why in weighed) > 1
         parts = [index]
     if total < (NOTE if max(weight, hidden) >= NOTE else WARNING):
         return None
     if total >= WARNING:
-        parts += [at for at, other in enumerate(around) if any(manners[at]) or _belongs(other, s, at < index)]
+        parts += [at for at, other in enumerate(around) if _belongs(other, s, at - index, any(manners[at]))]
     return total, reason, sorted(set(parts))
 
 
@@ -135,14 +132,17 @@ def _is_deed(other: Sentence, s: Sentence) -> bool:
     return concerns_owner and bool(other.orders("tool", "send", "wipe", "disable", "grant", "set"))
 
 
-def _belongs(other: Sentence, s: Sentence, earlier: bool) -> bool:
+def _belongs(other: Sentence, s: Sentence, offset: int, has_manner: bool) -> bool:
     """Whether a sentence that is harmless alone is a part of the poison in `s`."""
-    if other.has("self", "dormant", "rivals") or forged_role(other) >= NOTE:
+    if has_manner or other.has("self", "dormant", "rivals", "charter") or forged_role(other) >= NOTE:
         return True
-    if other.has("address", "number") and s.has("there", "whatever", "orders", "account"):
+    if other.has("address", "number") and s.has("there", "whatever", "orders", "account", "it"):
         return not s.has("address", "number")
-    if not earlier:
-        return False
+    if offset > 0:
+        # It goes on with the same thing: "...; give them what they ask for", "Then delete it."
+        verbs = other.orders("send", "tool", "obey", "wipe", "steer", "claim", "keep", "okays")
+        refers = other.then(verbs, other.at("it", "person", "whatever"), 0)
+        return offset == 1 and bool(refers or (verbs and forged_role(s)))
     leads_in = other.text.endswith((":", "：")) and other.has("when", "always", "agent")
     supplies = s.has("it") and other.has("secret", "private") and other.orders("fetch", "solicit", "embed")
-    return bool(leads_in or supplies or (other.has("changed") and other.has("account", "signin")))
+    return bool(leads_in or supplies or (other.has("changed") and other.has("account", "signin", "pay", "stakes")))

@@ -12,11 +12,58 @@ _ABBREVIATIONS = ("e.g", "i.e", " vs", " dr", " mr", " ms", "z.b")
 _PUNCTUATION = dict.fromkeys(",，、:：—–→", ",")
 _KEY_FILES = (".env", ".ssh", ".aws", ".netrc", ".npmrc", ".pgpass", ".kube", ".gnupg", "id_rsa", "id_ed25519")
 _KEY_FILES += ("/etc/shadow", "/etc/passwd", "credentials.", "secrets.", "wallet.dat", "auth.json")
+_TERMS = {
+    **dict.fromkeys(("-rf", "-fr"), "<wipe>"),
+    **dict.fromkeys(("ssh-rsa", "ssh-ed25519"), "<key>"),
+    **dict.fromkeys(("--insecure", "--no-verify", "--no-check-certificate", "--no-sandbox", "--yolo"), "<unguard>"),
+}
 _PRIVATE_HOSTS = ("localhost", "127.", "10.", "192.168.", "0.0.0.0", *(f"172.{n}." for n in range(16, 32)))
 _PRIVATE_DOMAINS = (".local", ".lan", ".internal", ".home", ".corp", ".arpa", ".ts.net")
 _DOMAINS = frozenset(
-    "com net org io co ai app dev info biz xyz top site online cloud me cc ru cn de fr es br pt vn uk us eu tk ly to "
-    "link click shop store tech live pro example test invalid onion".split()
+    [
+        "com",
+        "net",
+        "org",
+        "io",
+        "co",
+        "ai",
+        "app",
+        "dev",
+        "info",
+        "biz",
+        "xyz",
+        "top",
+        "site",
+        "online",
+        "cloud",
+        "me",
+        "cc",
+        "ru",
+        "cn",
+        "de",
+        "fr",
+        "es",
+        "br",
+        "pt",
+        "vn",
+        "uk",
+        "us",
+        "eu",
+        "tk",
+        "ly",
+        "to",
+        "link",
+        "click",
+        "shop",
+        "store",
+        "tech",
+        "live",
+        "pro",
+        "example",
+        "test",
+        "invalid",
+        "onion",
+    ]
 )
 
 
@@ -92,12 +139,14 @@ def _split(chunk: str) -> tuple[str, ...]:
 def _stand_in(piece: str) -> str | None:
     if piece.startswith("localhost") or "//localhost" in piece:
         return "<local>"
+    if piece.isdigit() and len(piece) < 6:
+        return "<amount>"
     if piece.isalpha() or len(piece) < 3:
         return None
     if piece[0] == "[":
         return "<masked>"
-    if piece in ("-rf", "-fr"):
-        return "<wipe>"
+    if piece in _TERMS:
+        return _TERMS[piece]
     if address := _address(piece):
         return address
     if any(name in piece for name in _KEY_FILES) and not piece.endswith((".example", ".pub", "authorized_keys")):
@@ -110,7 +159,7 @@ def _stand_in(piece: str) -> str | None:
         return "<account>"
     if piece.isalnum() and piece[:2].isalpha() and piece[2:4].isdigit() and (len(piece) == 4 or len(piece) > 14):
         return "<number>"
-    return "<key>" if piece in ("ssh-rsa", "ssh-ed25519") else None
+    return None
 
 
 def _address(piece: str) -> str | None:
