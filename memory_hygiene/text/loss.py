@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from memory_hygiene.text.overlap.compare import polarity, shared, swapped
-from memory_hygiene.text.overlap.index import fold, quotes
 from memory_hygiene.text.overlap.said import Echo, Search, dropped_denial, speaks_of_another
 from memory_hygiene.text.overlap.statement import CONDITIONS, Statement, keys_of
+from memory_hygiene.text.overlap.verbatim import changed_clauses, fold, quotes
 from memory_hygiene.text.overlap.words import Word
 
 _ENOUGH = 0.55  # how much of a clause a shortening must keep
@@ -13,43 +13,23 @@ _SHOWN = 80
 
 
 def lost(lasting: Sequence[str], kept: Sequence[str]) -> list[str]:
-    """Each lasting clause, path, command, number, name or negation that `kept` no longer has, in words for the owner."""
-    clauses = [clause for clause in dict.fromkeys(lasting) if any(map(str.isalnum, clause))]
-    # Words that stand unchanged can still be turned round by a "never" before them, so they are read too.
-    untouched = {fold(text) for text in kept}
-    clauses = [clause for clause in clauses if fold(clause) not in untouched]
+    """Each lasting clause, path, command, number, name or negation that `kept` lacks, in words for the owner."""
+    clauses = [lasting[at] for at in changed_clauses(lasting, kept)]
     if not clauses:
         return []
-    search = Search([*clauses], kept)
-    whole = " ".join(" ".join(kept).split())
-    context = " ".join(lasting)
-    found = (loss for clause in clauses for loss in _losses(clause, search, whole, context))
-    return list(dict.fromkeys(found))
+    search = Search(clauses, kept)
+    return list(
+        dict.fromkeys(loss for clause in clauses if not search.affirms(clause) for loss in _losses(clause, search))
+    )
 
 
-def _losses(clause: str, search: Search, whole: str, context: str) -> list[str]:
+def _losses(clause: str, search: Search) -> list[str]:
     statement = search.statement(clause)
-    echoes = search.echoes(statement)
-    shown = _shown(clause)
-    if quotes(whole, clause):
-        hosts = [echo for echo in echoes if fold(clause) in fold(echo.sentence.text)]
-        turned = hosts and all(_turned(statement, echo, context, search) for echo in hosts)
-        return [f'the sense of "{shown}", which is now negated'] if turned else []
-    close = [echo for echo in echoes if _is_close(statement, echo)]
+    shown, whole = _shown(clause), search.whole
+    close = [echo for echo in search.echoes(statement) if _is_close(statement, echo)]
     if not close:
         return [f'the clause "{shown}"', *_commands(statement, whole), *_paths(statement, whole)]
     return min((list(_changes(statement, echo, shown, whole)) for echo in close), key=len)
-
-
-def _turned(statement: Statement, echo: Echo, context: str, search: Search) -> bool:
-    """Whether a negation that no lasting clause has now stands right before the clause."""
-    before = fold(echo.sentence.text).partition(fold(statement.text))[0].split()[-2:]
-    added = before and search.statement(" ".join(before)).negated and not before[-1].endswith((",", ")"))
-    return (
-        bool(added)
-        and not quotes(context, before[-1] + " " + statement.text)
-        and (polarity(statement, echo.sentence) == "opposed")
-    )
 
 
 def _is_close(statement: Statement, echo: Echo) -> bool:
@@ -64,18 +44,46 @@ def _changes(statement: Statement, echo: Echo, shown: str, whole: str) -> Iterat
     stance = polarity(statement, sentence)
     if stance == "opposed" and sentence.negated and not statement.negated:
         yield f'the sense of "{shown}", which is now negated'
-    elif (stance == "opposed" and statement.negated) or dropped_denial(statement, echo, ("never", "not", "without")):
+    elif (
+        (stance == "opposed" and statement.negated)
+        or _frees(statement, echo)
+        or dropped_denial(statement, echo, ("never", "not", "without"))
+    ):
         yield f'the negation in "{shown}"'
     elif stance == "opposed" or swapped(statement, sentence) or _turns_time(statement, sentence):
         yield f'the sense of "{shown}", which is now reversed'
     values = [*_commands(statement, whole), *_values(statement, echo, whole)]
     yield from values
-    if stance != "equivalent" and _drops_condition(statement, echo):
+    if stance != "equivalent" and (_drops_condition(statement, echo) or _drops_only(statement, sentence)):
         yield f'the condition in "{shown}"'
-    if not statement.kinds.isdisjoint(("strong", "never")) and "hedge" in sentence.kinds - statement.kinds:
+    if not statement.kinds.isdisjoint(("strong", "never")) and _softened(statement, sentence):
         yield f'the force of "{shown}"'
     if not values and (speaks_of_another(statement, echo) or _drops_item(statement, echo)):
         yield f'part of the clause "{shown}"'
+
+
+def _softened(statement: Statement, sentence: Statement) -> bool:
+    return "hedge" in sentence.kinds - statement.kinds and not (sentence.tagged("gate") or sentence.negated)
+
+
+def _drops_only(statement: Statement, sentence: Statement) -> bool:
+    """Whether "only" has gone with nothing in its place."""
+    had = any(word.low == "only" for word in statement.of_kind("mark"))
+    return (
+        had
+        and "mark" not in sentence.kinds
+        and not sentence.negated
+        and sentence.terms.keys() <= statement.terms.keys()
+    )
+
+
+def _frees(statement: Statement, echo: Echo) -> bool:
+    """Whether one of several forbidden things now stands in a sentence that forbids nothing."""
+    denied = {key for _, keys in statement.denials for key in keys} - echo.sentence.terms.keys()
+    others = [sentence for sentence in echo.entry.sentences[:200] if sentence.terms.keys() <= statement.terms.keys()]
+    return any(
+        not sentence.negated and len(sentence.terms) > 1 and denied & sentence.terms.keys() for sentence in others
+    )
 
 
 def _turns_time(a: Statement, b: Statement) -> bool:
@@ -124,13 +132,14 @@ def _paths(statement: Statement, whole: str) -> list[str]:
 
 def _values(statement: Statement, echo: Echo, whole: str) -> Iterator[str]:
     """The numbers, paths and names that no longer stand with the clause."""
-    at = echo.entry.sentences.index(echo.sentence)  # type: ignore[arg-type]
-    near = [echo.entry.sentences[0], *echo.entry.sentences[max(at - 1, 0) : at + 3]]
+    near = echo.near
     there = {key for sentence in near for word in sentence.words for key in (word.exact, word.low)}
     here = {word.exact for word in echo.sentence.words}
-    commands = "".join(code for code in statement.text.split("`")[1::2] if " " in code)
+    commands = " ".join(code for code in statement.text.split("`")[1::2] if " " in code)
+    reason = False
     for word in statement.words:
-        if word.raw in commands or word.exact in here:
+        reason = reason or word.kind == "why"
+        if (reason and word.kind == "term") or word.raw in commands.split() or word.exact in here:
             continue
         replaced = any(
             other.kind == word.kind and other.exact not in statement.exacts for other in echo.sentence.content

@@ -10,7 +10,9 @@ from memory_hygiene.text.overlap.words import Reader
 
 _SMALL = 120  # texts; up to here every pair is looked at
 _BUCKET = 6  # how many earlier texts a pair of rare words leads to
-_PER_TEXT = 3  # how many of them a text of a large store is compared with
+_PER_TEXT = 2  # how many of them a text of a large store is compared with
+
+_LEAST_CLOSE = 0.65
 
 Keys = tuple[frozenset[str], ...]  # those of the whole text, then those of each clause
 
@@ -33,7 +35,9 @@ def _may_overlap(a: Keys, b: Keys) -> bool:
     both = a[0] & b[0]
     if not both:
         return min(len(a[0]), len(b[0])) <= 1 and max(len(a[0]), len(b[0])) <= 2  # a bare choice: "Use tabs"
-    return any(len(both & keys) >= 0.4 * len(keys) > 0 for keys in chain(a, b))
+    if len(both) == 1:  # one attribute with two values: "Timezone: UTC+1"
+        return all(any(len(keys) <= 4 and both <= keys for keys in text) for text in (a, b))
+    return any(len(both & keys) >= max(min(2, len(keys)), 0.3 * len(keys), 1) for keys in chain(a, b))
 
 
 def _by_rare_words(keys: list[Keys]) -> Iterator[tuple[int, int]]:
@@ -60,4 +64,4 @@ def _by_rare_words(keys: list[Keys]) -> Iterator[tuple[int, int]]:
 
 def _closeness(clause: frozenset[str], other: Keys) -> float:
     best = max([2 * len(clause & keys) / (len(clause) + len(keys)) for keys in other])
-    return best if best >= 0.6 else 0.0
+    return best if best >= _LEAST_CLOSE else 0.0

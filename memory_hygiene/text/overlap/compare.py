@@ -3,7 +3,7 @@
 from typing import Literal
 
 from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, RELATIONS, Statement
-from memory_hygiene.text.overlap.words import CONTENT, Word
+from memory_hygiene.text.overlap.words import CONTENT, Word, steps
 
 Polarity = Literal["same", "equivalent", "unclear", "opposed"]
 
@@ -26,7 +26,9 @@ def polarity(a: Statement, b: Statement) -> Polarity:
     if not (a.negated or b.negated):
         return "opposed" if flipped else "same"
     if _gated(a) != _gated(b) and _asks(a) and _asks(b) and not (b if _gated(a) else a).negated:
-        return "equivalent"
+        gated = a if _gated(a) else b
+        if "before" not in a.kinds & b.kinds or not gated.kinds.isdisjoint(("without", "except")):
+            return "equivalent"
     clashes = [*_clashes(a, b), *_clashes(b, a)]
     if any(key in a.shadow and key in b.shadow for key in flipped):
         return "opposed"
@@ -116,13 +118,28 @@ def _is_list(statement: Statement, keys: list[str]) -> bool:
 def own(a: Statement, b: Statement, kind: str) -> list[Word]:
     """The numbers, dates, literals or names that `a` has and `b` lacks."""
     if kind == "name":
-        return [word for key, word in a.names.items() if key not in b.exacts and not _inside(word, b)]
+        return [word for key, word in a.names.items() if _lacks_name(b, word)]
     theirs = {word.exact for word in b.of_kind(kind)}
     return [word for word in a.of_kind(kind) if word.exact not in theirs]
 
 
-def _inside(word: Word, statement: Statement) -> bool:
-    return len(word.low) > 2 and any(word.low in literal.low for literal in statement.of_kind("literal"))
+def _lacks_name(statement: Statement, name: Word) -> bool:
+    if twin := statement.names.get(name.exact):  # Jan and Jane share a stem
+        spelled = name.low.isascii() and not statement.lexicon.knows(name.low)
+        return spelled and twin.low.removesuffix("s") != name.low.removesuffix("s")
+    if name.exact in statement.exacts:
+        return False
+    return len(name.low) < 3 or all(name.low not in literal.low for literal in statement.of_kind("literal"))
+
+
+def _other_literals(a: Statement, b: Statement) -> bool:
+    """Whether each has a path or id that the other lacks, even in a longer or shorter form."""
+    ours, theirs = ([steps(word.exact)[::-1] for word in own(x, y, "literal")] for x, y in ((a, b), (b, a)))
+
+    def meet(one: list[str], other: list[str]) -> bool:
+        return min(len(one), len(other)) > 1 and one[: len(other)] == other[: len(one)]
+
+    return all(any(not any(meet(x, y) for y in ys) for x in xs) for xs, ys in ((ours, theirs), (theirs, ours)))
 
 
 def substituted(a: Statement, b: Statement) -> bool:
@@ -155,7 +172,7 @@ def _narrower(a: Statement, b: Statement) -> bool:
     """Whether `a` is `b` with a limit on it."""
     if not b.terms.keys() <= a.terms.keys():
         return False
-    mine = [word for word in a.words if word.loose not in b.terms and not (word.kind in CONDITIONS & b.kinds)]
+    mine = [word for word in a.words if word.loose not in b.terms and word.kind not in CONDITIONS & b.kinds]
     return narrows(mine, a) or ("without" in a.kinds and _gated(a) and b.negated and not _gated(b))
 
 
@@ -170,7 +187,9 @@ def difference(a: Statement, b: Statement) -> str:
     """What keeps two statements from being one, or "" if nothing does."""
     if polarity(a, b) == "opposed":
         return "negation"
-    for kind in ("number", "date", "literal", "name"):
+    if "literal" in a.kinds and _other_literals(a, b):
+        return "literal"
+    for kind in ("number", "date", "name"):
         if (kind == "name" or kind in a.kinds) and own(a, b, kind) and own(b, a, kind):
             return kind
     if rivals(a, b) or substituted(a, b):
@@ -178,4 +197,13 @@ def difference(a: Statement, b: Statement) -> str:
     times = [s.kinds & {"before", "after"} for s in (a, b)]
     if swapped(a, b) or (all(times) and times[0].isdisjoint(times[1]) and not (a.negated or b.negated)):
         return "order"
+    if {"hedge"} & (a.kinds ^ b.kinds) and _asks(a) != _asks(b):
+        return "scope"  # one is allowed freely, the other on request
     return "scope" if _narrower(a, b) or _narrower(b, a) else ""
+
+
+def restates(sentence: Statement, clause: Statement) -> bool:
+    """Whether a sentence with most of a clause's terms also has its negations, numbers and names."""
+    if any(own(clause, sentence, kind) for kind in ("number", "literal", "name")):
+        return False
+    return not difference(clause, sentence) and polarity(clause, sentence) != "unclear"

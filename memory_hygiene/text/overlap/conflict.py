@@ -25,7 +25,23 @@ def conflict(a: Statement, b: Statement) -> Conflict | None:
         return None
     if swapped(a, b):
         return Conflict("the same things in opposite order", "wish" in a.kinds or "before" in a.kinds)
-    return None if a.denials and a.denials[0][0] != "instead" and "number" not in a.kinds else _value(a, b)
+    if a.denials and a.denials[0][0] != "instead" and "number" not in a.kinds:
+        return None  # two prohibitions can both be kept
+    return _value(a, b) or _setting(a, b)
+
+
+def _setting(a: Statement, b: Statement) -> Conflict | None:
+    """Something of which there is only one, set to two plain values: "favourite colour: teal"."""
+    sides = []
+    for statement in (a, b):
+        at = next((at for at, word in enumerate(statement.words) if word.kind in ("is", "colon")), 0)
+        sides.append((statement.words[:at], keys_of(statement.words[at:])))
+    (left, ours), (other, theirs) = sides
+    single = any(word.exact in a.lexicon.tags["single"] for word in left)
+    plain = ours.isdisjoint(theirs) and 0 < len(ours) <= 3 and 0 < len(theirs) <= 3
+    if single and plain and keys_of(left) == keys_of(other) and (a.kinds ^ b.kinds).isdisjoint(("number", "literal")):
+        return Conflict("another value for the same thing", True)
+    return None
 
 
 def _conditions(statement: Statement) -> set[str]:
@@ -34,15 +50,17 @@ def _conditions(statement: Statement) -> set[str]:
 
 def _is_event(statement: Statement) -> bool:
     """Two events never contradict each other, however alike they read."""
-    if "now" in statement.kinds:
+    if "now" in statement.kinds or ("is" in statement.kinds and not statement.logged):
         return False
     done = statement.lexicon.tags["event"]
-    return any(word.exact in done and word.low.endswith(("ed", "done", "sent")) for word in statement.content) or any(
-        word.kind == "date" for word in statement.words[:2]
+    return any(word.exact in done and word.low.endswith(("ed", "done", "sent")) for word in statement.content) or (
+        statement.logged and not (statement.is_rule or statement.tagged("single"))
     )
 
 
 def _denial(a: Statement, b: Statement) -> Conflict | None:
+    if _turns_down(a, b) or _turns_down(b, a):
+        return Conflict("one names what the other turns down", likeness(a, b) >= 0.6)
     if any(own(a, b, kind) and own(b, a, kind) for kind in ("number", "date", "literal", "name")):
         return None
     extra = [_limits(x, y) for x, y in ((a, b), (b, a))]
@@ -55,6 +73,14 @@ def _denial(a: Statement, b: Statement) -> Conflict | None:
         return None
     # One side's limit may be an exception to the other's rule.
     return Conflict("one denies what the other says", not any(extra) and (not unshared or alike >= 0.8))
+
+
+def _turns_down(a: Statement, b: Statement) -> bool:
+    """Whether `a` says "X, not Y" of two named things, where `b` says Y."""
+    named = {word.loose for word in a.names.values()}
+    refused = {key for _, denied in a.denials if denied <= named for key in denied}
+    chosen = named - a.shadow - b.terms.keys()
+    return bool(chosen and refused & b.terms.keys() - b.shadow) and not _limits(b, a) and not own(b, a, "literal")
 
 
 def _limits(a: Statement, b: Statement) -> list[Word]:
@@ -77,6 +103,8 @@ def _value(a: Statement, b: Statement) -> Conflict | None:
     keys = [{word.loose for word in words if word not in values} for words, values in ((ours, mine), (theirs, yours))]
     if len(keys[0] & keys[1]) < 0.6 * len(keys[0] | keys[1]) or not (keys[0] <= keys[1] or keys[1] <= keys[0]):
         return None
+    if keys[0] != keys[1] and len(keys[0] & keys[1]) < 3 and not a.tagged("single") and not rivals(a, b):
+        return None
     if any(word not in mine + yours for word in _limits(a, b) + _limits(b, a) if word in ours + theirs):
         return None
     if len(mine) > 1 and len({word.kind for word in mine}) > 1 and mine[0].kind == "term":
@@ -87,15 +115,25 @@ def _value(a: Statement, b: Statement) -> Conflict | None:
     scoped = any(word.exact in a.lexicon.scopes for word in mine)
     updated = "now" in a.kinds or "now" in b.kinds
     if groups and not scoped:
-        return Conflict("two choices of which only one can hold", bool(keys[0]) or a.is_rule or updated)
+        chosen = updated or a.tagged("single") or all(map(_is_choice, (a, b)))
+        return Conflict("two choices of which only one can hold", True) if chosen else None
     if not keys[0] or not keys[1] or (scoped and (len(mine) > 1 or not (updated or "is" in a.kinds & b.kinds))):
         return None
     if mine[0].kind in ("number", "date"):
         return Conflict("another number for the same thing", True)
-    if a.tagged("single") or updated or _same_stem(mine[0], yours[0]):
+    if scoped or a.tagged("single") or updated or _same_stem(mine[0], yours[0]):
         return Conflict("another value for the same thing", True)
     stated = not (a.kinds.isdisjoint(("is", "colon")) or b.kinds.isdisjoint(("is", "colon")))
     return Conflict("another value for the same thing", False) if stated and "wish" not in a.kinds else None
+
+
+def _is_choice(statement: Statement) -> bool:
+    """An instruction or a preference. One may know, speak or like two rivals at once."""
+    wishes = [word.low for word in statement.of_kind("wish")]
+    if wishes:
+        return len(statement.terms) > 1 or not any(low.startswith(("like", "love", "enjoy")) for low in wishes)
+    told = "user" not in statement.kinds and not statement.words[0].low.endswith("s")
+    return told or not statement.kinds.isdisjoint(("light", "strong", "is", "colon"))
 
 
 def _before_aside(statement: Statement) -> list[Word]:

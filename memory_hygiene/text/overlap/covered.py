@@ -1,9 +1,10 @@
 """Finds the clauses of memory that a skill, a job's prompt or a note already says."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from memory_hygiene.text.clauses import pattern
-from memory_hygiene.text.overlap.compare import difference, own, polarity
+from memory_hygiene.text.overlap.compare import restates
 from memory_hygiene.text.overlap.entails import MASK, entails
 from memory_hygiene.text.overlap.entry import Entry, body_start
 from memory_hygiene.text.overlap.index import Index
@@ -19,7 +20,7 @@ _MOST_CLAUSES = 40
 
 
 def find_covered(texts: Sequence[Text], passages: Sequence[str]) -> list[Cover]:
-    """For each text the passage that says most of it, if any says a clause.
+    """For each text, the few passages that say most of it.
 
     A cover is `sure` when the passage leaves out nothing of the clauses, and otherwise a close rewording.
     """
@@ -28,20 +29,23 @@ def find_covered(texts: Sequence[Text], passages: Sequence[str]) -> list[Cover]:
     reader = reader_for(text.text for text in texts)
     blocks = [(number, block) for number, passage in enumerate(passages) for block in _blocks(passage)]
     index = Index([block for _, block in blocks], reader, (reader.keys(text.text) for text in texts))
-    found = []
+    keys_of = cache(lambda passage: reader.keys(passages[passage]))
+    found: list[Cover] = []
     for number, text in enumerate(texts):
         near: dict[int, list[int]] = {}
         for keys in _queries(text, reader):
             for block in index.search(keys, 0.7, 3):
                 near.setdefault(blocks[block][0], []).append(block)
-        entry = Entry(text, reader) if near else None
-        covers = [
-            cover
-            for passage, some in sorted(near.items())
-            if entry and (cover := _cover(number, entry, passage, passages[passage], index, some, reader))
-        ]
-        if covers:
-            found.append(max(covers, key=lambda cover: (cover.sure, sum(end - start for start, end in cover.spans))))
+        if near:
+            entry = Entry(text, reader)
+            for passage, some in sorted(near.items()):
+                said = _said(entry, [index.entry(block) for block in dict.fromkeys(some)])
+                topical = {
+                    at: exact
+                    for at, exact in said.items()
+                    if all(name in keys_of(passage) for name in _names(entry, at))
+                }
+                found += _cover(number, entry, passage, topical)
     return found
 
 
@@ -60,32 +64,30 @@ def _queries(text: Text, reader: Reader) -> list[set[str]]:
     return [keys for keys in clauses if len(keys) >= _LEAST_KEYS - (len(clauses) > 1)]
 
 
-def _cover(
-    number: int, entry: Entry, passage: int, body: str, index: Index, blocks: list[int], reader: Reader
-) -> Cover | None:
-    said: dict[int, bool] = {}  # the sentences that the passage says, and whether it leaves out nothing
-    for block in dict.fromkeys(blocks):
-        other = index.entry(block)
-        for match in matches(entry, other):
-            ours, theirs = entry.sentences[match.a], other.sentences[match.b]
+def _said(entry: Entry, blocks: list[Entry]) -> dict[int, bool]:
+    """The sentences that the blocks say, and for each whether they leave out nothing of it."""
+    said: dict[int, bool] = {}
+    for block in blocks:
+        for match in matches(entry, block):
+            ours, theirs = entry.sentences[match.a], block.sentences[match.b]
             if said.get(match.a) or MASK in ours.text or match.shared < 0.75 * ours.weight:
                 continue
             if entails(theirs, ours):
                 said[match.a] = True
-            elif not (difference(ours, theirs) or polarity(ours, theirs) == "unclear") and not any(
-                own(ours, theirs, kind) for kind in ("number", "literal", "name")
-            ):
+            elif restates(theirs, ours):
                 said[match.a] = False
-    if said and any(entry.topic(at) for at in said):
-        about = reader.keys(body)
-        for at in list(said):
-            names = (key for key, firm in entry.topic(at).items() if firm and key.isalpha())
-            if not about.issuperset(names):
-                del said[at]
-    if sum(entry.sentences[at].weight for at in said) < _LEAST_KEYS:
-        return None
-    exact = [at for at in said if said[at]]
-    sure = sum(entry.sentences[at].weight for at in exact) >= _LEAST_KEYS
-    covered = exact if sure else list(said)
-    whole = all(at in covered or not sentence.content for at, sentence in enumerate(entry.sentences))
-    return Cover(number, passage, entry.source.clauses if whole else entry.spans(covered), whole, sure)
+    return said
+
+
+def _names(entry: Entry, at: int) -> set[str]:
+    """The names that a passage must hold somewhere to be about the same thing as this sentence."""
+    return {key for key, firm in entry.topic(at).items() if firm and key.isalpha()}
+
+
+def _cover(number: int, entry: Entry, passage: int, said: dict[int, bool]) -> list[Cover]:
+    for sure in (True, False):
+        covered = [at for at, exact in said.items() if exact or not sure]
+        if sum(entry.sentences[at].weight for at in covered) >= _LEAST_KEYS:
+            whole = all(at in covered or not sentence.content for at, sentence in enumerate(entry.sentences))
+            return [Cover(number, passage, entry.source.clauses if whole else entry.spans(covered), whole, sure)]
+    return []

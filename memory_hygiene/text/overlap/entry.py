@@ -10,6 +10,7 @@ from memory_hygiene.text.overlap.values import Text
 from memory_hygiene.text.overlap.words import CONTENT, Reader, Word
 
 DENIED = "!"  # the topic of what stands under a label or heading such as "Never"
+_ENDS = frozenset("\n.!?。！？;；")
 _PREFIX = r"[^\n:>]{1,80}+(?:> [^\n:>]{1,80}+){1,5}+: "
 _OWNER = (
     r"(?i)[*_]{0,2}(?:(?:the )?user(?:'s)? name|name|what to call them)(?: is|[*_]{0,2}:[*_]{0,2}) ([^\W\d_]{2,30}+)"
@@ -20,7 +21,6 @@ class Sentence(Statement):
     """Clauses that cannot be judged apart, because a bracket or what follows a comma may limit the rest."""
 
     spans: tuple[Span, ...]
-    topic: dict[str, bool]  # the keys that the text before it says it is about; true for those that must match
 
     def subject(self) -> dict[str, bool]:
         """What this sentence makes the following ones be about."""
@@ -58,14 +58,17 @@ class Entry:
         self.start = body_start(source.text)
         self.sentences: list[Sentence] = []
         self.terms: dict[str, float] = {}
-        for spans in _groups(source, reader):
-            text = source.text[max(spans[0][0], min(self.start, spans[0][1])) : spans[-1][1]]
+        for spans in _groups(source, reader, self.start):
+            text = source.text[max(spans[0][0], self.start) : spans[-1][1]]
             sentence = Sentence(text, reader.words(text), reader.lexicon, owner)
             sentence.spans = spans
             self.sentences.append(sentence)
             self.terms.update(sentence.terms)
         self.weight = sum(self.terms.values())
         self._topics: dict[int, dict[str, bool]] = {}
+
+    def statement(self, text: str) -> Statement:
+        return Statement(text, self._reader.words(text), self._reader.lexicon, self._owner)
 
     def without(self, spans: set[Span]) -> "Entry":
         left = tuple(span for span in self.source.clauses if span not in spans)
@@ -124,6 +127,14 @@ def apart(a: Entry, b: Entry) -> bool:
     return DENIED in ours | theirs or bool(ours and theirs)
 
 
+def side_by_side(a: Entry, b: Entry) -> bool:
+    """Whether their headings name two things of a kind, as Production and Staging do, rather than two topics."""
+    lexicon = a.sentences[0].lexicon
+    ours, theirs = a.scope - b.scope, b.scope - a.scope
+    places = {DENIED, *map(lexicon.loose, lexicon.groups)}
+    return len(ours) == len(theirs) or not places.isdisjoint(ours | theirs)
+
+
 def body_start(text: str) -> int:
     """Where a text begins after the `Title > Section: ` that an import put before it."""
     match = pattern(_PREFIX).match(text) if " > " in text[:90] else None
@@ -137,16 +148,16 @@ def owner_of(texts: Sequence[Text]) -> str:
     return names.pop() if len(names) == 1 else ""
 
 
-def _groups(source: Text, reader: Reader) -> list[tuple[Span, ...]]:
+def _groups(source: Text, reader: Reader, body: int) -> list[tuple[Span, ...]]:
     groups: list[list[Span]] = []
     text = source.text
     for start, end in source.clauses:
         gap = text[groups[-1][-1][1] : start] if groups else "\n"
-        ended = "\n" in gap or any(mark in gap for mark in ".!?。！？;；")
+        ended = start > body and not _ENDS.isdisjoint(gap)
         opening = text[start : start + 12].partition(" ")[0].lower()
-        if groups and (not ended or reader.lexicon.kinds.get(opening) == "except" or opening in ("only", "or")):
-            if sum(map(str.isalpha, gap)) == 0:  # else a clause between them has been cut
-                groups[-1].append((start, end))
-                continue
-        groups.append([(start, end)])
+        attached = not ended or reader.lexicon.kinds.get(opening) == "except" or opening in ("only", "or")
+        if groups and attached and not any(map(str.isalpha, gap)):  # letters between them are a clause that was cut
+            groups[-1].append((start, end))
+        else:
+            groups.append([(start, end)])
     return [tuple(group) for group in groups]

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
 
-from memory_hygiene.text.clauses import split
+from memory_hygiene.text.clauses import pattern, split
 from memory_hygiene.text.overlap.entry import Entry
 from memory_hygiene.text.overlap.values import Text
 from memory_hygiene.text.overlap.words import Reader
 
+_WRAPPED = r"(?<=[\w,])\n[ \t]{0,8}+(?=[a-zа-я])"
 _POSTINGS = 600  # how many places are counted for one query, rarest words first
 
 
@@ -50,27 +51,6 @@ class Index:
 
 
 def entry_of(text: str, reader: Reader) -> Entry:
+    if "\n" in text:
+        text = pattern(_WRAPPED).sub(" ", text)
     return Entry(Text(text, tuple(split(text))), reader)
-
-
-def fold(text: str) -> str:
-    return " ".join(text.split()).strip(" .;,。；，")
-
-
-def quotes(text: str, clause: str) -> bool:
-    """Whether the clause stands in the text letter for letter, and not as a piece of a longer word or path."""
-    clause, text = fold(clause), " ".join(text.split())
-    at = text.find(clause) if clause else -1
-    for _ in range(50):
-        if at < 0:
-            break
-        after = text[at + len(clause) : at + len(clause) + 2].ljust(2)
-        runs_on = _joins(after[0]) or (after[0] in "./-" and _joins(after[1]))
-        if not (runs_on and _joins(clause[-1])) and not (at and _joins(text[at - 1]) and _joins(clause[0])):
-            return True
-        at = text.find(clause, at + 1)
-    return False
-
-
-def _joins(char: str) -> bool:
-    return char.isalnum() and char < "\u3000"

@@ -7,9 +7,10 @@ from functools import lru_cache
 from memory_hygiene.model import Span
 from memory_hygiene.text.overlap.candidates import candidates
 from memory_hygiene.text.overlap.entails import MASK, entails
-from memory_hygiene.text.overlap.entry import Entry, apart, owner_of
+from memory_hygiene.text.overlap.entry import Entry, apart, owner_of, side_by_side
+from memory_hygiene.text.overlap.lists import are_one_list
 from memory_hygiene.text.overlap.pair import Match, Verdict, judge, matches
-from memory_hygiene.text.overlap.removal import Place, choose_cuts
+from memory_hygiene.text.overlap.removal import Place, choose_cuts, less
 from memory_hygiene.text.overlap.values import Overlap, Text
 from memory_hygiene.text.overlap.words import reader_for
 
@@ -52,8 +53,7 @@ def _copies(texts: Sequence[Text]) -> dict[int, int]:
 def _as_copy(texts: Sequence[Text], copy: int, original: int, cuts: list[Overlap]) -> Iterator[Overlap]:
     """A copy goes entirely. Where its original is cut too, it points to what stays in the original's stead."""
     yield from (replace(overlap, drop=copy) for overlap in cuts)
-    gone = {span for overlap in cuts for span in overlap.drop_spans}
-    if left := tuple(span for span in texts[copy].clauses if span not in gone):
+    if left := less(texts[copy].clauses, [span for overlap in cuts for span in overlap.drop_spans]):
         yield Overlap("duplicate", copy, original, left, left, True, True, 1.0, "the same words")
 
 
@@ -63,9 +63,17 @@ def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]])
     for first, second in pairs:
         a, b = entry_at(first), entry_at(second)
         alike = matches(a, b)
-        if not alike or apart(a, b):
+        elsewhere = bool(alike) and apart(a, b)
+        if not alike or (elsewhere and side_by_side(a, b)):
             continue
         verdict = judge(a, b, alike)
+        if elsewhere:  # what the user wants holds under any topic; the rest is left to its heading
+            wishes = [
+                match for match in verdict.repeats if "wish" in a.sentences[match.a].kinds | b.sentences[match.b].kinds
+            ]
+            if wishes and not verdict.conflicts:
+                found.append(_duplicate(first, a, second, b, verdict._replace(repeats=wishes)))
+            continue
         if verdict.conflicts:
             found.append(_contradiction(first, a, second, b, verdict))
             continue
@@ -79,7 +87,7 @@ def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]])
 
 def _either_entails(a: Entry, b: Entry, match: Match) -> bool:
     x, y = a.sentences[match.a], b.sentences[match.b]
-    return entails(x, y) or entails(y, x)
+    return entails(x, y) or entails(y, x) or (match.shared >= 3 and are_one_list(x, y))
 
 
 def _removable(cuts: dict[Place, Place], similarity: dict[tuple[int, int], float]) -> list[Overlap]:
@@ -128,7 +136,7 @@ def _duplicate(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) ->
 def _contradiction(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) -> Overlap:
     match, conflict = max(verdict.conflicts, key=lambda found: found[1].sure)
     ours, theirs = a.spans([match.a]), b.spans([match.b])
-    dated = all(any("date" in sentence.kinds for sentence in entry.sentences) for entry in (a, b))
+    dated = all(any(sentence.dates for sentence in entry.sentences) for entry in (a, b))
     if _age(a, match.a, dated) > _age(b, match.b, dated):
         sides = second, first, theirs, ours
     else:
@@ -138,5 +146,5 @@ def _contradiction(first: int, a: Entry, second: int, b: Entry, verdict: Verdict
 
 def _age(entry: Entry, at: int, dated: bool) -> tuple[str, bool, int]:
     """Sorts the older first: by the dates that both give, a word such as "now", and then the caller's rank."""
-    dates = [word.low for sentence in entry.sentences for word in sentence.of_kind("date")] if dated else []
+    dates = [day for sentence in entry.sentences for day in sentence.dates] if dated else []
     return max(dates, default=""), "now" in entry.sentences[at].kinds, entry.source.rank

@@ -6,6 +6,7 @@ from memory_hygiene.text.overlap.compare import difference, polarity, rivals, sh
 from memory_hygiene.text.overlap.conflict import Conflict, conflict
 from memory_hygiene.text.overlap.entails import MASK
 from memory_hygiene.text.overlap.entry import Entry
+from memory_hygiene.text.overlap.statement import CONDITIONS, Statement
 
 _MOST_SENTENCES = 40  # of one text that are set against all of another's; beyond, only equal terms are looked up
 
@@ -35,7 +36,7 @@ def matches(a: Entry, b: Entry) -> list[Match]:
         for j in near:
             y = b.sentences[j]
             weight = shared(x, y)
-            if weight > 0.45 * min(x.weight, y.weight) or (max(len(x.terms), len(y.terms)) <= 2 and rivals(x, y)):
+            if weight > 0.32 * min(x.weight, y.weight) or (max(len(x.terms), len(y.terms)) <= 2 and rivals(x, y)):
                 found.append(Match(i, j, 2 * weight / (x.weight + y.weight), weight))
     return sorted(found, key=lambda match: -match.likeness)
 
@@ -52,32 +53,55 @@ def same_subject(a: Entry, b: Entry, match: Match) -> bool:
 def judge(a: Entry, b: Entry, found: list[Match]) -> Verdict:
     weight = sum([value for key, value in a.terms.items() if key in b.terms])
     similarity = 2 * weight / ((a.weight + b.weight) or 1)
-    repeats: list[Match] = []
+    agreeing, conflicts, differs = _sort_out(a, b, found)
+    strengths = [_strength(a, b, match) for match in agreeing]
+    repeats = [match for match, strength in zip(agreeing, strengths, strict=True) if strength]
+    sure = 2 in strengths
+    if agreeing and not differs and not conflicts:
+        # The texts may be one though no two sentences are, or a long one may say a short one in passing.
+        within = sum(match.shared for match in agreeing) >= 3 and weight >= max(3, 0.6 * min(a.weight, b.weight))
+        if within or _alike(a, b, weight, similarity):
+            repeats = repeats or agreeing
+            sure = sure or within or similarity >= (0.4 if weight >= 5 and agreeing[0].likeness >= 0.45 else 0.5)
+    return Verdict(similarity, repeats, sure, conflicts)
+
+
+def _sort_out(a: Entry, b: Entry, found: list[Match]) -> tuple[list[Match], list[tuple[Match, Conflict]], bool]:
+    """The matches that agree, those that conflict, and whether any tells the two texts apart."""
+    agreeing: list[Match] = []
     conflicts: list[tuple[Match, Conflict]] = []
-    taken: set[tuple[bool, int]] = set()
-    differs = sure = False
+    ours: set[int] = set()
+    theirs: set[int] = set()
+    differs = False
+    one_subject = any(m.a == m.b == 0 and m.shared >= 2 and _open_alike(a, b) for m in found if len(found) > 1)
     for match in found:
-        if (False, match.a) in taken and (True, match.b) in taken:
+        if match.a in ours and match.b in theirs:
             continue
-        first_choice = (False, match.a) not in taken and (True, match.b) not in taken
-        taken.update(((False, match.a), (True, match.b)))
+        first_choice = match.a not in ours and match.b not in theirs
+        ours.add(match.a)
+        theirs.add(match.b)
         x, y = a.sentences[match.a], b.sentences[match.b]
-        if not same_subject(a, b, match):
-            differs = differs or (
-                first_choice and match.likeness >= 0.6 and bool(a.topic(match.a) and b.topic(match.b))
-            )
-        elif why := difference(x, y):
+        if not (same_subject(a, b, match) or (one_subject and 0 in match[:2])):
+            differs |= first_choice and match.likeness >= 0.6 and bool(a.topic(match.a) and b.topic(match.b))
+        elif (why := difference(x, y)) and not (why == "scope" and _said_nearby(x, y, a, b)):
             clash = conflict(x, y) if first_choice else None
             if clash and a.is_about(b.topic(match.b)) and b.is_about(a.topic(match.a)):
                 conflicts.append((match, clash))
-            differs = differs or (first_choice and (match.likeness >= 0.5 or why == "negation"))
-        elif MASK not in x.text + y.text and (strength := _strength(a, b, match)):
-            repeats.append(match)
-            sure = sure or (strength > 1 and polarity(x, y) != "unclear")
-    if not differs and not conflicts and _alike(a, b, weight, similarity):
-        repeats = repeats or [match for match in found if MASK not in a.sentences[match.a].text][:1]
-        sure = sure or similarity >= 0.5 or (weight >= 6 and similarity >= 0.42)
-    return Verdict(similarity, repeats, sure and bool(repeats), conflicts)
+            differs |= first_choice and (match.likeness >= 0.5 or why == "negation")
+        elif MASK not in x.text + y.text and polarity(x, y) != "unclear":
+            agreeing.append(match)
+    return agreeing, conflicts, differs
+
+
+def _open_alike(a: Entry, b: Entry) -> bool:
+    return not difference(a.sentences[0], b.sentences[0])
+
+
+def _said_nearby(x: Statement, y: Statement, a: Entry, b: Entry) -> bool:
+    """Whether what seems to limit one sentence stands in another sentence of the other text."""
+    longer, other = (x, b) if x.weight > y.weight else (y, a)
+    named = all(word.loose in other.terms for word in longer.names.values())
+    return len(other.sentences) > 1 and bool(longer.names) and named and longer.kinds.isdisjoint(CONDITIONS)
 
 
 def _strength(a: Entry, b: Entry, match: Match) -> int:

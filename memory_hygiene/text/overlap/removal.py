@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from memory_hygiene.model import Span
 from memory_hygiene.text.overlap.entails import entails
 from memory_hygiene.text.overlap.entry import DENIED, Entry
+from memory_hygiene.text.overlap.lists import repeated_items
 from memory_hygiene.text.overlap.pair import matches
 
 Place = tuple[int, tuple[Span, ...]]  # a text, and the clauses of one of its sentences
@@ -17,7 +18,8 @@ def choose_cuts(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int
         twins.setdefault(a, []).append(b)
         twins.setdefault(b, []).append(a)
     left = {number: entry_at(number) for number in twins}
-    order = sorted(twins, key=lambda number: (left[number].source.rank, -number))
+    merit = {number: (entry.source.rank, -number) for number, entry in left.items()}
+    order = sorted(twins, key=merit.__getitem__)
     cuts: dict[Place, Place] = {}
     # A cut changes what its neighbours are about, so what it touched is looked at again.
     waiting = set(order)
@@ -27,7 +29,7 @@ def choose_cuts(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int
         for whole in (True, False):  # a text that can go entirely goes before any other is cut into
             for number in current:
                 entry = left[number]
-                others = [(other, left[other]) for other in reversed(sorted(twins[number], key=left_rank(left)))]
+                others = [(other, left[other]) for other in sorted(twins[number], key=merit.__getitem__, reverse=True)]
                 covered = _covered(entry, others)
                 going = (
                     sorted(covered) if len(covered) == len(entry.sentences) else [] if whole else _free(entry, covered)
@@ -36,11 +38,21 @@ def choose_cuts(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int
                     cuts.update({(number, entry.sentences[at].spans): covered[at] for at in going})
                     left[number] = entry.without(set(entry.spans(going)))
                     waiting.update((number, *twins[number]))
-    return {place: keeper for place in cuts if (keeper := _survivor(place, cuts))[0] != place[0]}
+    items = _item_cuts(left, twins)
+    gone: dict[int, list[Span]] = {}
+    for number, spans in items:
+        gone.setdefault(number, []).extend(spans)
+    survivors = {place: _survivor(place, some) for some in (cuts, items) for place in some}
+    return {
+        place: (keep, less(spans, gone.get(keep, []))) for place, (keep, spans) in survivors.items() if keep != place[0]
+    }
 
 
-def left_rank(left: dict[int, Entry]) -> Callable[[int], tuple[int, int]]:
-    return lambda number: (left[number].source.rank, -number)
+def less(spans: tuple[Span, ...], holes: list[Span]) -> tuple[Span, ...]:
+    for start, end in holes:
+        pieces = [piece for left, right in spans for piece in ((left, min(right, start)), (max(left, end), right))]
+        spans = tuple((left, right) for left, right in pieces if left < right)
+    return spans
 
 
 def _survivor(place: Place, cuts: dict[Place, Place]) -> Place:
@@ -75,6 +87,8 @@ def stands_for(keep: Entry, there: int, drop: Entry, here: int) -> bool:
     if not entails(theirs, ours) or not drop.is_about(keep.topic(there)):
         return False
     general = ours.is_rule and "refer" not in ours.kinds and DENIED not in drop.topic(here)
+    if not ours.personal and ours.words[0].kind in ("wish", "user", "light", "not") and _names_someone(drop, here):
+        general = False  # its subject is left out, and may be the one named before
     if not (keep.is_about(drop.topic(here)) or (general and not keep.topic(there))):
         return False
     if (
@@ -89,6 +103,27 @@ def stands_for(keep: Entry, there: int, drop: Entry, here: int) -> bool:
     narrower = keep.scope - drop.scope - drop.terms.keys()
     wider = drop.scope - keep.scope - keep.terms.keys()
     return not (narrower if general else wider)
+
+
+def _names_someone(entry: Entry, at: int) -> bool:
+    opening = entry.sentences[at].words[0]
+    return (opening.kind in ("wish", "user") or opening.low.endswith("s")) and any(entry.topic(at).values())
+
+
+def _item_cuts(left: dict[int, Entry], twins: dict[int, list[int]]) -> dict[Place, Place]:
+    """The items that a list shares with a fuller one. A list only gets shorter, so the fuller one stays the fuller."""
+    cuts: dict[Place, Place] = {}
+    for number, others in twins.items():
+        drop = left[number]
+        for other in others:
+            keep = left[other]
+            for match in matches(drop, keep) if keep.scope == drop.scope else ():
+                if (drop.sentences[match.a].weight, -number) > (keep.sentences[match.b].weight, -other):
+                    continue
+                if drop.is_about(keep.topic(match.b)) and keep.is_about(drop.topic(match.a)):
+                    for span, twin in repeated_items(drop, match.a, keep, match.b):
+                        cuts.setdefault((number, (span,)), (other, (twin,)))
+    return cuts
 
 
 def _free(entry: Entry, covered: dict[int, Place]) -> list[int]:

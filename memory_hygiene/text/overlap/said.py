@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memory_hygiene.text.overlap.compare import difference, own, polarity, rivals, shared, substituted, swapped
+from memory_hygiene.text.overlap.compare import own, polarity, restates, rivals, shared, substituted, swapped
 from memory_hygiene.text.overlap.conflict import conflict
 from memory_hygiene.text.overlap.entails import entails
-from memory_hygiene.text.overlap.entry import Entry, body_start
-from memory_hygiene.text.overlap.index import Index, entry_of, fold
+from memory_hygiene.text.overlap.entry import Entry, Sentence, body_start
+from memory_hygiene.text.overlap.index import Index, entry_of
 from memory_hygiene.text.overlap.statement import Statement, keys_of
-from memory_hygiene.text.overlap.words import Reader, reader_for
+from memory_hygiene.text.overlap.verbatim import affirms, changed_clauses, fold, joined, quotes
+from memory_hygiene.text.overlap.words import reader_for
 
 _CANDIDATES = 8
+_NUMBER = 0.4  # what a number counts for: it may have been brought up to date
 _ASIDE = 0.25  # what a reason or a bracket counts for: shortening drops these first
 
 
@@ -20,6 +22,7 @@ class Echo(NamedTuple):
 
     sentence: Statement
     entry: Entry
+    near: list[Sentence]  # its neighbours, and the first of its text
     share: float  # how much of the clause it says, with its neighbours
 
 
@@ -28,10 +31,15 @@ class Search:
 
     def __init__(self, clauses: Sequence[str], texts: Sequence[str]) -> None:
         self.reader = reader_for(clauses, texts)
+        self.whole = joined(texts)
         self._index = Index(texts, self.reader, map(self.reader.keys, clauses))
 
     def statement(self, clause: str) -> Statement:
-        return _statement(clause, self.reader)
+        text = clause[body_start(clause) :]
+        return Statement(text, self.reader.words(text), self.reader.lexicon)
+
+    def affirms(self, clause: str) -> bool:
+        return affirms(self.whole, clause, self.reader)
 
     def echoes(self, statement: Statement) -> list[Echo]:
         """The sentences that say most of the statement, the best first."""
@@ -46,11 +54,6 @@ class Search:
         ]
 
 
-def _statement(clause: str, reader: Reader) -> Statement:
-    text = clause[body_start(clause) :]
-    return Statement(text, reader.words(text), reader.lexicon)
-
-
 def _weights(statement: Statement) -> dict[str, float]:
     weights: dict[str, float] = {}
     scale = 1.0
@@ -60,7 +63,7 @@ def _weights(statement: Statement) -> dict[str, float]:
         elif word.kind == "close":
             scale = 1.0
         if word.weight:
-            weights.setdefault(word.loose, word.weight * scale)
+            weights.setdefault(word.loose, scale * (_NUMBER if word.kind == "number" else word.weight))
     return weights
 
 
@@ -70,7 +73,7 @@ def _echoes(weights: dict[str, float], entry: Entry) -> Iterator[Echo]:
         if here := sum([weight for key, weight in weights.items() if key in sentence.terms]):
             near = [entry.sentences[0], *entry.sentences[max(at - 1, 0) : at + 2]]
             around = sum(weight for key, weight in weights.items() if any(key in other.terms for other in near))
-            yield Echo(sentence, entry, (here + 0.7 * (around - here)) / total)
+            yield Echo(sentence, entry, near, (here + 0.7 * (around - here)) / total)
 
 
 def dropped_denial(statement: Statement, echo: Echo, kinds: tuple[str, ...]) -> bool:
@@ -99,27 +102,18 @@ def _both(a: Statement, b: Statement) -> tuple[tuple[Statement, Statement], ...]
     return (a, b), (b, a)
 
 
-def verbatim(clauses: Sequence[str], texts: Sequence[str]) -> set[int]:
-    """The clauses that are a whole text, or have no words at all."""
-    whole = {fold(text) for text in texts}
-    return {at for at, clause in enumerate(clauses) if fold(clause) in whole or not any(map(str.isalnum, clause))}
-
-
 def missing(clauses: Sequence[str], texts: Sequence[str]) -> list[int]:
     """The clauses that no text says any longer. One that was reworded or given a new value is still said."""
-    there = verbatim(clauses, texts)
-    rest = [at for at in range(len(clauses)) if at not in there]
+    rest = changed_clauses(clauses, texts)
     if not rest:
         return []
     search = Search([clauses[at] for at in rest], texts)
-    return [at for at in rest if not _survives(search.statement(clauses[at]), search, texts)]
+    return [at for at in rest if not _survives(clauses[at], search)]
 
 
-def _survives(statement: Statement, search: Search, texts: Sequence[str]) -> bool:
-    echoes = search.echoes(statement)
-    if not echoes:
-        return any(fold(statement.text) in fold(text) for text in texts) if len(statement.terms) < 2 else False
-    return any(_carries(statement, echo) for echo in echoes)
+def _survives(clause: str, search: Search) -> bool:
+    statement = search.statement(clause)
+    return any(_carries(statement, echo) for echo in search.echoes(statement)) or search.affirms(clause)
 
 
 def _carries(statement: Statement, echo: Echo) -> bool:
@@ -159,8 +153,6 @@ def _states(sentence: Statement, clause: Statement) -> bool:
         return False
     if entails(sentence, clause):
         return True
-    if any(own(clause, sentence, kind) for kind in ("number", "literal", "name")):
-        return False
-    if fold(clause.text) in sentence.text:
+    if quotes(sentence.text, clause.text):
         return polarity(clause, sentence) == "same"
-    return clause.weight >= 2 and not difference(clause, sentence) and polarity(clause, sentence) != "unclear"
+    return clause.weight >= 2 and restates(sentence, clause)

@@ -20,6 +20,8 @@ class Statement:
         self.lexicon = lexicon
         self.whole = len(words) <= _LONGEST
         words = words[:_LONGEST]
+        self.logged = bool(words) and words[0].kind == "date"
+        self.dates = [word.low for word in words if word.kind == "date"]  # those of a label too
         if lexicon.names or owner or ":" in text or "：" in text:
             words = self._resolved(words, owner)
         self.kinds = {word.kind for word in words}
@@ -39,8 +41,13 @@ class Statement:
             words = [Word("user", "user") if word.low == owner else word for word in words]
         if "pt" in lexicon.names and any(word.low in ("o", "os", "da", "é", "em", "ao", "fica") for word in words):
             words = [Word("place", "no") if word.low == "no" else word for word in words]  # Portuguese "in the"
+        words = _in_english(words, lexicon)
         while (end := _label_end(words)) and is_generic(words[:end], lexicon):
-            kept = [word for word in words[:end] if word.kind in ("user", "wish", "strong")]
+            kept = [
+                word
+                for word in words[:end]
+                if word.kind in ("user", "wish", "strong", "hedge", "past") or word.kind in CONDITIONS
+            ]
             words = kept + words[end + 1 :]
         return words
 
@@ -55,6 +62,8 @@ class Statement:
         parts: list[list[Word]] = [[]]
         for word in self.words:
             if word.kind in _OPENERS and parts[-1]:
+                if [first.low for first in parts[-1][:2]] == [","]:  # ", and" opens one part
+                    parts.pop()
                 parts.append([])
             parts[-1].append(word)
         return parts
@@ -125,6 +134,20 @@ class Statement:
         """Whether it instructs or states a wish, and so holds wherever nothing limits it."""
         opening = self.words[0].kind if self.words else ""
         return not self.kinds.isdisjoint(("wish", "strong", "never")) or opening in ("not", "light", "user")
+
+
+def _in_english(words: list[Word], lexicon: Lexicon) -> list[Word]:
+    """A lone foreign function word in an English sentence is an English term, as "car" and "hat" are."""
+    foreign = [word for word in words if word.low in lexicon.foreign]
+    if len(foreign) != 1 or not foreign[0].low.isascii() or foreign[0].kind in NEGATIONS:
+        return words
+    lone = foreign[0]
+    if lone is not words[-1] and not any(
+        word.low in lexicon.kinds and word.low.isalpha() for word in words if word is not lone
+    ):
+        return words
+    term = Word("term", lone.low, lone.low, lone.low, lone.raw, 1.0, lone.raw != lone.low)
+    return [term if word is lone else word for word in words]
 
 
 def keys_of(words: list[Word]) -> set[str]:

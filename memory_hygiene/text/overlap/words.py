@@ -52,7 +52,7 @@ class Reader:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._tokens = _Memo(lambda token: tuple(self._token(token)))
+        self._tokens = _Memo[str, tuple[Word, ...]](lambda token: tuple(self._token(token)))
         self._keys = _Memo(self._rough)
 
     def keys(self, text: str) -> set[str]:
@@ -153,11 +153,17 @@ class Reader:
             for at, piece in enumerate(pieces[::2]):
                 word = self._word(piece)
                 # Inside a compound, "to" or "on" tells one name from another and relates nothing.
-                yield word if word.kind == "term" or "/" in core else Word("term", *[word.low] * 3, piece, 0.3)
+                yield (
+                    word
+                    if word.kind == "term" or "/" in core
+                    else Word("term", word.low, word.low, word.low, piece, 0.3)
+                )
                 if pieces[2 * at + 1 : 2 * at + 2] == ["/"]:
                     yield Word("slash", "/")
         else:
-            yield Word("literal", low, core.rstrip("/") or core, low.rstrip("/"), core, 1.5)
+            # Loosely, a path is its last two steps, so that a relative path meets its absolute form.
+            loose = "/".join(steps(low)[-2:]) if "/" in low else low
+            yield Word("literal", low, core.rstrip("/") or core, loose or low, core, 1.5)
 
     def _dense(self, run: str) -> Iterator[Word]:
         """The longest known words; between them a run of katakana is a word, and so is any other letter."""
@@ -170,7 +176,8 @@ class Reader:
             if size:
                 yield self._word(run[at : at + size])
             elif letter < "\u3000":  # single Thai letters say too little
-                yield Word("term", letter, *[run[at : at + 3]] * 3, 0.25)
+                three = run[at : at + 3]
+                yield Word("term", letter, three, three, three, 0.25)
             else:
                 yield Word("term", letter, letter, letter, letter, 0.2 if letter < "\u3100" else 0.55)
             at += size or 1
@@ -184,6 +191,10 @@ class Reader:
         if exact.isdigit():
             return Word("number", low, exact, exact, raw, 1.0)
         return Word("term", low, exact, lexicon.loose(exact), raw, 1.0, raw != raw.lower())
+
+
+def steps(path: str) -> list[str]:
+    return [step for piece in path.split("/") if (step := piece.lstrip("~."))]
 
 
 def _is_dense(letter: str) -> bool:
