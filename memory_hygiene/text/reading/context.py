@@ -152,9 +152,11 @@ def _under_labels(
             and unit.lean >= SILENT
             and (
                 not is_timed(unit)
-                or (all(one.lean > STATED or one.label for one in segment[:8])
-                and guard.nature == "rule"
-                and unit.joint == "colon")
+                or (
+                    all(one.lean > STATED or one.label for one in segment[:8])
+                    and guard.nature == "rule"
+                    and unit.joint == "colon"
+                )
             )
         ):
             unit.verdict = guard
