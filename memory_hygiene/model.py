@@ -179,7 +179,8 @@ class Proposal:
 @dataclass(frozen=True, slots=True)
 class Plan:
     store: str
-    host: HostName
+    host: HostName | None  # None in a plan that does not say
     date: date
     proposals: tuple[Proposal, ...]
+    basis: str = ""  # the store and the number of its merges when the plan was made
     remarks: tuple[str, ...] = ()

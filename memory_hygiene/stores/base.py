@@ -73,6 +73,7 @@ class EditableHost(Host):
     counts_entries = False  # whether the entry-count limit applies
     outside_write_cost: str | None = None  # why the agent should make the edits itself
     user_file_is_shared = False  # whether USER.md is shown to more people than MEMORY.md
+    loads_env = False  # whether the agent gets the root's .env in its environment
     skills_folder: str | None = None  # relative to the root
     daily_notes: str | None = None  # the folder of <date>.md files, where the host keeps events itself
 

@@ -42,6 +42,7 @@ class HermesHost(EditableHost):
     name = "hermes"
     separator = format.DELIMITER
     counts_entries = True
+    loads_env = True
     skills_folder = "skills"
 
     def detect(self, path: Path, forced: bool = False) -> Path | None:
