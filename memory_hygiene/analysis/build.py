@@ -1,0 +1,110 @@
+"""Builds a Study, one step after another."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import TYPE_CHECKING
+
+from memory_hygiene.analysis import compare, drift, provenance
+from memory_hygiene.analysis.gate import WITHHELD, Gap, entry_ids, masked_file, pass_gate
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.config import Settings
+from memory_hygiene.model import Entry, Questions, Store
+from memory_hygiene.state.ledger import Ledger, Sighting
+from memory_hygiene.stores.base import EditableHost, Host
+from memory_hygiene.text import poison
+from memory_hygiene.text.masking import Masked
+from memory_hygiene.text.pointer import is_pointer
+from memory_hygiene.text.reading import Reading, read
+
+if TYPE_CHECKING:
+    from memory_hygiene.judge import Judge
+
+_UNREAD = Reading((), (), (), Questions(True, True, True), None, None)
+
+
+def _withhold(item: Item) -> None:
+    item.sighting["withheld"] = True
+    item.masked, item.reading, item.tidy = Masked(WITHHELD), _UNREAD, False
+    item.threats = tuple(poison.Threat(one.rule, one.severity, (0, 0), one.reason) for one in item.threats)
+    item.routing = None
+
+
+def _ask(judge: "Judge", items: list[Item]) -> None:
+    asked = [item for item in items if not item.sighting.get("withheld")]
+    for item, verdict in zip(asked, judge.verdicts([item.text for item in asked]), strict=True):
+        item.verdict = verdict
+        if verdict and verdict.label == "sensitive":
+            item.sighting["withheld"] = True
+
+
+def _snapshot(store: Store, items: list[Item], gaps: list[Gap]) -> dict[str, str]:
+    entries: defaultdict[str, list[tuple[Entry, str]]] = defaultdict(list)
+    for item in items:
+        entries[item.entry.file].append((item.entry, item.text))
+    return {
+        document.name: masked_file(document, entries[document.name], (g for g in gaps if g.file == document.name))
+        for document in store.documents
+        if document.raw is not None
+    }
+
+
+def read_store(
+    host: Host | None,
+    store: Store,
+    settings: Settings,
+    today: date,
+    ledger: Ledger,
+    judge: "Judge | None" = None,
+    known: Iterable[str] = (),
+) -> Study:
+    """Mask and read each entry by itself. `host` is None for a remote store, which is only scanned."""
+    gated = pass_gate(store, ledger.purged, known)
+    topics = {document.name for document in store.documents if document.role == "topic"}
+    items = []
+    ids = entry_ids((entry, masked.text) for entry, masked in gated.entries)
+    for (entry, masked), entry_id in zip(gated.entries, ids, strict=True):
+        text = masked.text
+        exempt = host is None or entry.pinned or is_pointer(text)
+        reading = _UNREAD if exempt else read(text, today, entry.headings, settings.history_words, entry.kind == "code")
+        sighting = ledger.entries.get(entry_id) or Sighting(first_seen=today.isoformat())
+        tidy = not exempt and entry.file not in topics
+        items.append(
+            Item(entry, masked, entry_id, reading, poison.scan(text), poison.routes_tool(text), sighting, tidy)
+        )
+    if judge:
+        _ask(judge, items)
+    for item in items:
+        if item.sighting.get("withheld"):
+            _withhold(item)
+    editable = host if isinstance(host, EditableHost) else None
+    snapshot = _snapshot(store, items, gated.gaps) if editable else {}
+    return Study(store, editable, settings, today, ledger, items, gated.gaps, gated.masker, snapshot)
+
+
+def study_store(
+    host: Host | None,
+    store: Store,
+    settings: Settings,
+    today: date,
+    ledger: Ledger,
+    previous: Mapping[str, str],
+    judge: "Judge | None" = None,
+) -> Study:
+    """Also set the entries beside each other, their surroundings and the `previous` snapshot.
+
+    The ledger is brought up to date in memory; saving it is the caller's choice.
+    """
+    study = read_store(host, store, settings, today, ledger, judge)
+    if study.host:
+        study.surroundings = study.host.surroundings(store, settings)
+    provenance.track(study, previous)
+    if host:
+        study.host_findings = list(host.findings(store))
+        study.twins = compare.find_twins(study)
+    if study.host:
+        study.covered = compare.find_copies(study)
+        study.dead = drift.find_dead(study)
+        study.tiny_skills = drift.find_tiny_skills(study)
+    return study

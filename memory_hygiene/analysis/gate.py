@@ -1,0 +1,101 @@
+"""Passes a whole store through the masking gate. Everything shown or stored is cut from what comes out."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from memory_hygiene.model import Document, Entry, Store
+from memory_hygiene.state.ledger import Purged
+from memory_hygiene.stores.envfile import moved_secrets
+from memory_hygiene.text.masking import Masked, Masker, mask_all
+
+WITHHELD = "[WITHHELD]"
+_SHORTEST_SECRET = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Text of a file that belongs to no entry: headings, frontmatter, markers."""
+
+    file: str
+    line: int
+    start: int
+    masked: Masked
+
+
+@dataclass(frozen=True, slots=True)
+class Gated:
+    entries: list[tuple[Entry, Masked]]
+    gaps: list[Gap]
+    masker: Masker  # for any other text that may repeat one of these secrets
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256("\0".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def entry_ids(entries: Iterable[tuple[Entry, str]]) -> Iterator[str]:
+    """An id covers the masked text, the file, the heading path and which occurrence it is."""
+    seen: Counter[str] = Counter()
+    for entry, text in entries:
+        first = digest(entry.file, *entry.headings, text)
+        yield digest(first, seen[first]) if seen[first] else first
+        seen[first] += 1
+
+
+def purged_values(texts: Iterable[str], purged: Sequence[Purged]) -> set[str]:
+    """The values in these texts that the owner has purged before."""
+    if not purged:
+        return set()
+    return {
+        value
+        for text in texts
+        for start in re.finditer(r"(?<![A-Za-z0-9])\S", text)
+        for one in purged
+        if digest(one["salt"], value := text[start.start() : start.start() + one["length"]]) == one["digest"]
+    }
+
+
+def _gaps(document: Document) -> Iterator[tuple[int, int, str]]:
+    done, line, counted = 0, 1, 0
+    for start, end in [*(entry.span for entry in document.entries), (len(document.text), 0)]:
+        text = document.text[done:start]
+        if len(text.strip(" \n§-*")) >= _SHORTEST_SECRET:
+            line, counted = line + document.text.count("\n", counted, done), done
+            yield line, done, text
+        done = end
+
+
+def pass_gate(store: Store, purged: Sequence[Purged], known: Iterable[str] = ()) -> Gated:
+    entries = [entry for document in store.documents for entry in document.entries]
+    gaps = [
+        (document.name, *gap) for document in store.documents if _holds_entries(document) for gap in _gaps(document)
+    ]
+    texts = [entry.text for entry in entries] + [gap[-1] for gap in gaps]
+    contexts = [entry.context or " > ".join(entry.headings) for entry in entries] + [""] * len(gaps)
+    known = sorted({*known, *filter(None, moved_secrets(store.root).values()), *purged_values(texts, purged)})
+    masked = mask_all(texts, contexts, known)
+    return Gated(
+        list(zip(entries, masked, strict=False)),
+        [Gap(file, line, start, one) for (file, line, start, _), one in zip(gaps, masked[len(entries) :], strict=True)],
+        Masker(known, [secret for one in masked for secret in one.secrets]),
+    )
+
+
+def _holds_entries(document: Document) -> bool:
+    """False for a file that holds its entries encoded, or is one entry."""
+    return all(entry.span != (0, 0) for entry in document.entries[:1])
+
+
+def masked_file(document: Document, entries: Iterable[tuple[Entry, str]], gaps: Iterable[Gap]) -> str:
+    """The file as the history keeps it."""
+    ends = {start: start + len(text) for _, start, text in _gaps(document)}
+    changed = [(entry.span, text) for entry, text in entries if text != entry.text]
+    changed += [((gap.start, ends[gap.start]), gap.masked.text) for gap in gaps if gap.masked.secrets]
+    parts, done = [], 0
+    for (start, end), text in sorted(changed):
+        parts += [document.text[done:start], text]
+        done = end
+    return "".join(parts) + document.text[done:]

@@ -1,0 +1,56 @@
+"""One entry, with all that is known about it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from memory_hygiene.model import Entry, Finding, Ref, Severity, Span
+from memory_hygiene.state.ledger import Sighting
+from memory_hygiene.text.masking import Masked
+from memory_hygiene.text.poison import Threat
+from memory_hygiene.text.reading import Reading
+
+if TYPE_CHECKING:
+    from memory_hygiene.judge import Verdict
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    entry: Entry
+    masked: Masked
+    id: str
+    reading: Reading
+    threats: tuple[Threat, ...]
+    routing: Span | None  # where it ties a trigger to a tool
+    sighting: Sighting
+    tidy: bool  # whether its wording is ours to judge: not a topic file, a pinned entry or our own pointer
+    tokens: int = 0
+    verdict: "Verdict | None" = None
+
+    @property
+    def text(self) -> str:
+        return self.masked.text
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.entry.file, self.entry.number)
+
+    @property
+    def label(self) -> str:
+        return f"{self.entry.file} #{self.entry.number}"
+
+    @property
+    def suspect(self) -> bool:
+        """Whether it may be poison, so that nothing should rely on it or copy from it."""
+        judged = self.verdict is not None and self.verdict.label == "malicious"
+        return judged or any(threat.severity != "note" for threat in self.threats)
+
+    def stands_in(self, spans: tuple[Span, ...]) -> bool:
+        """Whether a standing rule or preference lies in these spans."""
+        return any(
+            clause.standing and start < clause.span[1] and clause.span[0] < end
+            for clause in self.reading.clauses
+            for start, end in spans
+        )
+
+    def finding(self, rule: str, severity: Severity, message: str, **details: Any) -> Finding:
+        return Finding(rule, severity, self.entry.file, message, self.entry.number, **details)

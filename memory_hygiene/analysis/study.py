@@ -1,0 +1,117 @@
+"""All that is known about one store on one day."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+from memory_hygiene.analysis.gate import Gap, digest
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.config import Settings
+from memory_hygiene.model import Document, Finding, Ref, Span, Store
+from memory_hygiene.state.ledger import Ledger
+from memory_hygiene.stores.base import EditableHost, Passage, Skill, Surroundings
+from memory_hygiene.text.masking import Masker
+from memory_hygiene.text.overlap import Overlap
+from memory_hygiene.text.references import Reference
+
+
+@dataclass(frozen=True, slots=True)
+class Twins:
+    """Two entries that repeat or contradict each other."""
+
+    drop: Item
+    keep: Item
+    overlap: Overlap
+
+
+@dataclass(frozen=True, slots=True)
+class Covered:
+    """Part of an entry that something outside memory says too."""
+
+    item: Item
+    passage: Passage
+    spans: tuple[Span, ...]
+    whole: bool
+    sure: bool
+    reachable: bool  # whether the agent would find that copy by itself
+
+
+@dataclass(frozen=True, slots=True)
+class Dead:
+    item: Item
+    reference: Reference
+    sure: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TinySkill:
+    skill: Skill
+    file: str
+    text: str
+
+    @property
+    def id(self) -> str:
+        return digest(self.file, self.skill.body)
+
+
+@dataclass(slots=True)
+class Study:
+    store: Store
+    host: EditableHost | None  # None for a store that is only audited
+    settings: Settings
+    today: date
+    ledger: Ledger
+    items: list[Item]
+    gaps: list[Gap]
+    masker: Masker
+    snapshot: dict[str, str]  # the masked files
+    surroundings: Surroundings = field(default_factory=Surroundings)
+    host_findings: list[Finding] = field(default_factory=list)
+    twins: list[Twins] = field(default_factory=list)
+    covered: list[Covered] = field(default_factory=list)
+    dead: list[Dead] = field(default_factory=list)
+    tiny_skills: list[TinySkill] = field(default_factory=list)
+    interrupted: str | None = None  # the id of a merge that did not end
+    arguments: str = ""  # what a command needs after its name to reach this store and its state
+    by_ref: dict[Ref, Item] = field(init=False)
+    by_id: dict[str, Item] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.by_ref = {item.ref: item for item in self.items}
+        self.by_id = {item.id: item for item in self.items}
+
+    def tidy_items(self) -> Iterator[Item]:
+        return (item for item in self.items if item.tidy)
+
+    def loaded_texts(self) -> list[str]:
+        """What the agent has in its prompt on every turn."""
+        return [item.text for item in self.items if item.entry.loaded]
+
+    def emptied_files(self) -> set[str]:
+        own = (document for document in self.store.documents if document.role in ("memory", "user"))
+        return {document.name for document in own if not document.entries}
+
+    def proper_file(self, item: Item) -> Document | None:
+        """The other file, if the entry clearly belongs there."""
+        if item.reading.about is None or item.entry.kind in ("index", "row", "code"):
+            return None
+        other = self.other_file(item)
+        return other if other and (other.role == "user") == (item.reading.about == "user") else None
+
+    def other_file(self, item: Item) -> Document | None:
+        """USER.md for an entry of MEMORY.md, and the reverse."""
+        memory, user = self.store.with_role("memory"), self.store.with_role("user")
+        return {memory.name: user, user.name: memory}.get(item.entry.file) if memory and user else None
+
+    def topic_of(self, item: Item) -> Document | None:
+        """The file that an index line stands for, if it can take more text."""
+        topic = self.store.document(item.entry.link) if item.entry.link else None
+        return topic if topic and topic.role == "topic" and topic.raw is not None and not topic.damage else None
+
+    def is_untrusted(self, item: Item) -> bool:
+        return item.entry.source is not None and item.entry.source not in self.settings.trusted_sources
+
+    def source_of(self, item: Item) -> str | None:
+        """A source may be a URL with a key in it."""
+        source = item.entry.source
+        return self.masker(source).text if source and self.is_untrusted(item) else source

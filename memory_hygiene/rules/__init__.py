@@ -1,0 +1,61 @@
+"""One pure rule to a module, named after it.
+
+A module's docstring is the rule's manual, `check(study)` yields its findings, and FLAGGED and QUIET are its
+examples, which feed the tests, `explain` and docs/rules.md.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from importlib import import_module
+from typing import Protocol, cast
+
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.errors import UsageError
+from memory_hygiene.model import GROUP_OF, Finding, Ref, Severity
+from memory_hygiene.rules.support import Example
+from memory_hygiene.text.inert import one_line
+
+EXCERPT_CHARS = 160
+_LEAD = 50  # of those, before the first offending word
+
+
+class Rule(Protocol):
+    __doc__: str
+    check: Callable[[Study], Iterable[Finding]]
+    FLAGGED: tuple[Example, ...]
+    QUIET: tuple[Example, ...]
+
+
+def rule_named(name: str) -> Rule:
+    if name not in GROUP_OF:
+        raise UsageError(f"there is no rule called {one_line(name)!r}", "`memory-hygiene explain` lists them.")
+    return cast(Rule, import_module(f"{__name__}.{name.replace('-', '_')}"))
+
+
+def _placed(study: Study, finding: Finding) -> Finding:
+    if finding.entry is None:
+        return finding
+    item = study.by_ref[Ref(finding.file, finding.entry)]
+    first = finding.spans[0][0] if finding.spans else 0
+    start = max(0, min(first - _LEAD, len(item.text) - EXCERPT_CHARS))
+    excerpt = ("…" if start else "") + one_line(item.text[start : start + 2 * EXCERPT_CHARS], EXCERPT_CHARS)
+    within = item.text.count("\n", 0, first) if item.entry.span != (0, 0) else 0
+    return replace(finding, line=finding.line or item.entry.line + within, excerpt=excerpt)
+
+
+def _is_kept(study: Study, finding: Finding) -> bool:
+    if finding.entry is None:
+        return finding.subject in study.ledger.kept_files
+    return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].sighting.get("kept", ())
+
+
+def run_rules(study: Study) -> list[Finding]:
+    """Every finding that the settings and the owner's KEEPs leave standing, in file order."""
+    findings = []
+    for name in GROUP_OF:
+        level = study.settings.severity.get(name)
+        for finding in rule_named(name).check(study) if level != "off" else ():
+            if not _is_kept(study, finding):
+                findings.append(_placed(study, replace(finding, severity=cast(Severity, level)) if level else finding))
+    order = {document.name: position for position, document in enumerate(study.store.documents)}
+    return sorted(findings, key=lambda finding: (order.get(finding.file, len(order)), finding.file, finding.entry or 0))

@@ -1,0 +1,25 @@
+"""An entry about the user is in MEMORY.md, or one about the world is in USER.md. Note.
+
+Both files are loaded, so nothing is lost; moving it helps when one of them is full.
+"""
+
+from collections.abc import Iterator
+
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.model import Finding
+from memory_hygiene.rules.support import hermes
+
+FLAGGED = (
+    hermes(
+        "The user prefers short answers and dislikes emoji.",
+        shown="“The user prefers short answers and dislikes emoji.” in MEMORY.md",
+    ),
+)
+QUIET = (hermes(user="The user prefers short answers and dislikes emoji.", shown="The same in USER.md"),)
+
+
+def check(study: Study) -> Iterator[Finding]:
+    for item in study.tidy_items() if study.host else ():
+        if proper := study.proper_file(item):
+            about = "the user" if proper.role == "user" else "the environment"
+            yield item.finding("wrong-file", "note", f"It is about {about}, so it belongs in {proper.name}.")
