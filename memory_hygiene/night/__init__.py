@@ -1,0 +1,1 @@
+"""The workflows that only look: the audit, its news, and whether a merge held."""
