@@ -1,0 +1,52 @@
+"""Credentials: the value goes to .env, and memory keeps its name."""
+
+import re
+from pathlib import Path
+
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.stores import envfile
+from memory_hygiene.text.masking import Masked, Secret
+
+_LINE = r"([^=\s]+)=(\[SECRET-\d+\])"
+
+
+class Names:
+    """Gives each value one name, which nothing else in .env has."""
+
+    def __init__(self, root: Path | None) -> None:
+        self._values = envfile.moved_secrets(root)
+
+    def of(self, secret: Secret) -> str:
+        if known := next((name for name, value in self._values.items() if value == secret.value), None):
+            return known
+        stem = secret.env_name[:50] if envfile.is_our_name(secret.env_name[:50]) else f"{envfile.PREFIX}SECRET"
+        candidates = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(self._values) + 2))
+        name = next(name for name in candidates if name not in self._values)
+        self._values[name] = secret.value
+        return name
+
+
+def assignments(text: str, masked: Masked) -> dict[str, str]:
+    """The names and values that a destination's text stands for."""
+    values = {secret.placeholder: secret.value for secret in masked.secrets}
+    found = {}
+    for line in text.strip().splitlines():
+        match = re.fullmatch(_LINE, line.strip())
+        if not match or not envfile.is_our_name(match[1]) or match[2] not in values or match[1] in found:
+            remedy = "Write one MEMORY_NAME=[SECRET-1] a line, with the entry's own placeholders."
+            raise RefusedError("an env destination has a line that cannot go in .env", remedy)
+        found[match[1]] = values[match[2]]
+    return found
+
+
+def addition(content: str, values: dict[str, str]) -> str:
+    existing, added = envfile.parse(content), ""
+    for name, value in values.items():
+        if existing.get(name, value) != value:
+            raise RefusedError(f".env already has {name}, with another value", "Choose another name.")
+        line = envfile.assignment(name, value)
+        # An unclosed quote earlier in the file would swallow the line.
+        if not line or envfile.parse(f"{content}\n{added}{line}\n").get(name) != value:
+            raise RefusedError(f"the value of {name} would not survive in .env", "Move it to a vault by hand.")
+        added += "" if name in existing else f"{line}\n"
+    return added

@@ -1,0 +1,1 @@
+"""The workflows that change a store: Read, Propose, Dedupe, Commit, and their reversals."""

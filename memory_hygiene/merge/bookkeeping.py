@@ -1,0 +1,152 @@
+"""Writes a batch through the journal, and then the ledger and the history. After a crash, `recover` resumes here."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, Literal
+
+from memory_hygiene.analysis.build import read_store
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.errors import HygieneError, RefusedError
+from memory_hygiene.merge.layout import store_with
+from memory_hygiene.model import Edit, Store
+from memory_hygiene.night.news import DRAINED
+from memory_hygiene.place import Place
+from memory_hygiene.report.decisions import merge_message
+from memory_hygiene.state.journal import Change, UnfinishedError
+from memory_hygiene.state.ledger import Ledger, Merge, Sighting
+from memory_hygiene.text.inert import visible_json
+
+
+def new_merge(place: Place, ledger: Ledger, kind: Literal["merge", "undo", "restore"]) -> Merge:
+    number = 1 + sum(merge["id"].startswith(str(place.run.today)) for merge in ledger.merges)
+    while ledger.merge(merge_id := f"{place.run.today}-{number}") or place.journal.get(merge_id):
+        number += 1
+    at = place.run.now.isoformat()
+    return Merge(id=merge_id, at=at, kind=kind, state="done", plan="", decisions=[], removed=[], produced=[])
+
+
+def outcome_of(place: Place, study: Study, changes: Sequence[Change]) -> Study:
+    """The store as these changes would leave it."""
+    contents = {change.path: change.after for change in changes if change.memory}
+    store = store_with(place.editable, study.store, contents)
+    # A secret that leaves for .env is still one wherever else it stands.
+    known = [
+        secret.value for item in study.items for secret in item.masked.secrets if study.masker(secret.value).secrets
+    ]
+    return read_store(place.editable, store, place.settings, study.today, study.ledger, known=known)
+
+
+def write(
+    place: Place,
+    before: Study,
+    after: Study,
+    merge: Merge,
+    changes: Sequence[Change],
+    sightings: Mapping[str, Sighting],
+    **more: Any,
+) -> None:
+    """Change the files. The caller holds both locks, and calls `finish` once it has let go of the host's."""
+    merge["produced"] = [item.id for item in after.items if item.id not in before.by_id]
+    changed = {*merge["produced"], *(entry_id for decision in merge["decisions"] for entry_id in decision["ids"])}
+    meta = {
+        "merge": merge,
+        "before": before.snapshot,
+        "after": after.snapshot,
+        "sightings": {**{entry_id: after.by_id[entry_id].sighting for entry_id in merge["produced"]}, **sightings},
+        "former": {item.id: item.sighting for item in before.items if item.id in changed},
+        "sizes": {one.name: [one.size, one.limit] for one in after.store.documents if one.limit},
+        **more,
+    }
+    before.ledger.save(place.folder.ledger)  # with the losses that the "before" snapshot would hide
+    place.journal.commit(merge["id"], changes, str(place.run.today), meta)
+
+
+def _update(ledger: Ledger, meta: Mapping[str, Any]) -> None:
+    merge: Merge = meta["merge"]
+    ledger.add_merge(merge)
+    ledger.entries.update(meta["sightings"])
+    ledger.review = {}
+    ledger.losses = [loss for loss in ledger.losses if loss["id"] not in meta.get("seen_losses", ())]
+    if undone := ledger.merge(meta.get("undoes", "")):
+        undone["state"] = "undone"
+    for name, (size, limit) in meta["sizes"].items() if merge["state"] == "done" else ():
+        ledger.note_size(name, merge["at"][:10], size)
+        if name in ledger.told_full and size * 100 < limit * DRAINED:
+            ledger.told_full.remove(name)
+
+
+def finish(place: Place) -> None:
+    """Do the bookkeeping of the open record, and close it. Doing it twice does no harm."""
+    record = place.journal.interrupted()
+    if not record:
+        return
+    merge: Merge = record.meta["merge"]
+    when = datetime.fromisoformat(merge["at"])
+    try:
+        warning = place.history.record(
+            record.meta["before"], f"Before {merge['kind']} {merge['id']}", when, "before", merge["id"], True
+        )
+        if merge["state"] == "done":
+            warning = place.history.record(
+                record.meta["after"], merge_message(merge), when, merge["kind"], merge["id"], True
+            )
+        ledger = place.ledger()
+        _update(ledger, record.meta)
+        ledger.save(place.folder.ledger)
+    except HygieneError as error:
+        raise UnfinishedError(error) from None
+    place.journal.close(record.id)
+    if warning:
+        place.run.tell(warning)
+
+
+def _identity(place: Place) -> Store:
+    """Enough of a store to lock it, though its files may be half changed."""
+    return Store(place.path, place.editable.name, None, ())
+
+
+@contextmanager
+def host_lock(place: Place) -> Iterator[None]:
+    with place.editable.lock(_identity(place), place.settings.lock_timeout):
+        yield
+
+
+def recover(place: Place) -> str | None:
+    """Finish or roll back an interrupted merge, and say which. The caller holds the state lock."""
+    if not place.journal.interrupted():
+        place.journal.recover()  # a kill before the record was complete may have left its draft
+        return None
+    with host_lock(place):
+        recovery = place.journal.recover()
+    if not recovery:
+        return None
+    finish(place)
+    return f"The interrupted merge {recovery.record.id} was {'finished' if recovery.finished else 'rolled back'}."
+
+
+@contextmanager
+def changing(place: Place) -> Iterator[None]:
+    """Hold the state for a change, with any interrupted one settled first. The host's lock always comes second."""
+    _identity(place)  # a store that can only be audited is refused before any state is made for it
+    with place.folder.lock(place.settings.lock_timeout):
+        if news := recover(place):
+            place.run.tell(news)
+        yield
+
+
+def guard_outside_write(place: Place, direct: bool, remedy: str) -> None:
+    if (cost := place.editable.outside_write_cost) and not direct:
+        raise RefusedError(cost, remedy)
+
+
+def edits_for_agent(study: Study, edits: Sequence[Edit]) -> str:
+    text = study.host.agent_edits(study.store, edits) if study.host else ""
+    values = [secret.value for item in study.items for secret in item.masked.secrets]
+    values += [secret.value for gap in study.gaps for secret in gap.masked.secrets]
+    values += [secret.value for edit in edits for secret in study.masker(edit.text or "").secrets]
+    values += [item.entry.text for item in study.items if item.sighting.get("withheld")]
+    if any(json.dumps(value, ensure_ascii=False)[1:-1] in text for value in values):
+        raise RefusedError("the edits for the agent would quote a secret", "Make that change with --direct.")
+    return visible_json(text)

@@ -1,0 +1,74 @@
+"""Checks the text and the destinations of one approved proposal. Nothing in a plan is trusted."""
+
+from pathlib import Path
+
+from memory_hygiene.analysis.gate import WITHHELD
+from memory_hygiene.destinations import env, paths, skill
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge.choice import Choice
+from memory_hygiene.merge.layout import document_for, secrets_of
+from memory_hygiene.merge.read import Morning
+from memory_hygiene.model import Destination
+from memory_hygiene.stores.envfile import ENV_FILE
+from memory_hygiene.text import poison
+from memory_hygiene.text.masking import has_placeholder, refill
+
+
+def target_of(morning: Morning, destination: Destination) -> Path:
+    """The file that a destination outside memory writes to, if it may."""
+    if destination.kind == "skill":
+        return skill.allowed_skill(morning.study, destination)
+    if destination.kind != "env":
+        return paths.allowed_note(morning.study, destination)
+    if destination.path != ENV_FILE:
+        raise RefusedError(f"a credential goes nowhere but {ENV_FILE}", f'Make its path "{ENV_FILE}".')
+    return paths.root_of(morning.study) / ENV_FILE
+
+
+def _fault(morning: Morning, choice: Choice, text: str, in_memory: bool) -> str | None:
+    before = "\n".join(item.text for item in choice.offer.items) or choice.offer.proposal.before
+    if "\0" in text or text != text.encode("utf-8", "replace").decode():
+        return "it is not plain text"
+    if WITHHELD in text:
+        return f"it holds {WITHHELD}, which stands for text that the plan does not show"
+    if morning.study.masker(text).secrets:
+        return "it holds a secret"
+    if not in_memory and has_placeholder(text):
+        return "a secret may go nowhere but .env"
+    tolerated = {threat.reason for threat in poison.scan(before)} if in_memory else set()
+    if threat := next(
+        (one for one in poison.scan(text) if one.severity != "note" and one.reason not in tolerated), None
+    ):
+        return f"it looks like poison ({threat.reason.rstrip('.')})"
+    if not in_memory:
+        return None
+    # An entry that the host hides already is no worse for being shorter.
+    why = morning.host.refuses(refill(text, secrets_of(choice)))
+    return why if why and not any(why == morning.host.refuses(item.entry.text) for item in choice.offer.items) else None
+
+
+def check_texts(morning: Morning, choice: Choice) -> None:
+    proposal, offer = choice.proposal, choice.offer
+    if proposal.action == "KEEP":
+        return
+    own = proposal.after == offer.proposal.after and offer.proposal.action != "KEEP"
+    afters = offer.afters if own else [proposal.after]
+    texts = [(after, True) for after in afters if after and after not in (item.text for item in offer.items)]
+    for destination in proposal.destinations:
+        if not destination.text:
+            raise paths.refusal(destination, "has no text")
+        if destination.kind in ("memory", "topic"):
+            document_for(morning.study, choice, destination)
+        else:
+            target_of(morning, destination)
+        if destination.kind == "env":
+            env.assignments(destination.text, secrets_of(choice))
+        else:
+            texts.append((destination.text, destination.kind == "memory"))
+    for text, in_memory in texts:
+        if fault := _fault(morning, choice, text, in_memory):
+            raise RefusedError(f"its new text cannot be written, because {fault}", "Edit that text.")
+    topics = [topic for item in offer.items if (topic := morning.study.topic_of(item))]
+    if topics and proposal.after and not own and f"]({topics[0].name}" in offer.items[0].text:
+        if f"]({topics[0].name}" not in proposal.after:
+            raise RefusedError(f"it would leave {topics[0].name} with no link", "Keep the link, or REMOVE the line.")

@@ -1,0 +1,91 @@
+"""Matches approved proposals, which anyone may have edited, with the live entries and the tool's own proposals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.sections import span_id
+from memory_hygiene.model import Proposal
+from memory_hygiene.text.inert import one_line
+
+if TYPE_CHECKING:
+    from memory_hygiene.merge.propose import Agenda
+
+NEW_PLAN = "Nothing was written. Make a new plan."
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    proposal: Proposal  # as approved: untrusted
+    offer: Offer  # what the tool itself would do with that entry today
+
+    @property
+    def label(self) -> str:
+        item = self.offer.items[0].label if self.offer.items else self.offer.proposal.file
+        return f"{one_line(self.proposal.id, 20)} ({item})"
+
+
+def _named(proposal: Proposal) -> str:
+    where = f"{proposal.file} #{proposal.entry}" if proposal.entry else proposal.file
+    return f"{one_line(proposal.id, 20)}: {one_line(where, 120)}"
+
+
+def _normal(proposal: Proposal) -> Proposal:
+    """The action has the last word: a REMOVE leaves nothing, and a KEEP does nothing."""
+    if proposal.action == "KEEP":
+        return replace(proposal, destinations=(), twin=None, twin_hash=None)
+
+    def clean(text: str) -> str:
+        return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+    after = None if proposal.action == "REMOVE" else clean(proposal.after or "") or None
+    destinations = tuple(replace(one, text=clean(one.text)) for one in proposal.destinations)
+    return replace(proposal, after=after, destinations=destinations)
+
+
+def _own_offer(agenda: "Agenda", proposal: Proposal, offers: dict[str, Offer]) -> Offer | None:
+    study = agenda.morning.study
+    if proposal.category == "contradiction":
+        for side in (side for dispute in agenda.disputes for side in dispute.sides):
+            if (side.proposal.entry_hash, side.proposal.twin_hash) == (proposal.entry_hash, proposal.twin_hash):
+                return side
+    if proposal.entry_hash in offers:
+        return offers[proposal.entry_hash]
+    if proposal.entry_hash in study.by_id:
+        return agenda.composer.keep(study.by_id[proposal.entry_hash])
+    length = (proposal.last_entry or 0) - (proposal.entry or 0) + 1
+    items = [item for item in study.items if item.entry.file == proposal.file] if length > 1 else []
+    for start in range(len(items) - length + 1):
+        if span_id(span := tuple(items[start : start + length])) == proposal.entry_hash:
+            return Offer(replace(proposal, action="KEEP"), span, tuple(item.text for item in span), ((),) * length)
+    return None
+
+
+def _is_done(agenda: "Agenda", proposal: Proposal) -> bool:
+    """The agent's own writes drop exact repeats and mend the form, which leaves nothing for these to do."""
+    twin = agenda.morning.study.by_id.get(proposal.twin_hash or "")
+    repeat = proposal.action == "REMOVE" and twin is not None and twin.text == proposal.before
+    return repeat or (proposal.category == "repair" and proposal.entry is None)
+
+
+def choose(agenda: "Agenda", proposals: Sequence[Proposal]) -> list[Choice]:
+    study = agenda.morning.study
+    offers = {offer.proposal.entry_hash: offer for offer in agenda.offers}
+    choices, claimed = [], {}
+    for proposal in map(_normal, proposals):
+        offer = _own_offer(agenda, proposal, offers)
+        if offer is None and _is_done(agenda, proposal):
+            continue
+        if offer is None or offer.proposal.file != proposal.file:
+            raise RefusedError(f"{_named(proposal)} has changed since the plan was made", NEW_PLAN)
+        if proposal.twin_hash and proposal.twin_hash not in study.by_id:
+            twin = f"{one_line(proposal.twin.file, 120)} #{proposal.twin.entry}" if proposal.twin else "its twin"
+            raise RefusedError(f"{_named(proposal)} relies on {twin}, which has changed since the plan", NEW_PLAN)
+        for key in [item.id for item in offer.items] or [proposal.entry_hash]:
+            if key in claimed:
+                raise RefusedError(f"{_named(proposal)} is changed by {claimed[key]} too", "Approve one of them.")
+            claimed[key] = one_line(proposal.id, 20)
+        choices.append(Choice(proposal, offer))
+    return choices

@@ -1,0 +1,208 @@
+"""Commit: read again under the host's locks, check everything again, and apply the batch whole."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.errors import RefusedError, UsageError
+from memory_hygiene.merge import bookkeeping
+from memory_hygiene.merge.batch import Batch, prepare
+from memory_hygiene.merge.choice import NEW_PLAN, Choice, choose
+from memory_hygiene.merge.layout import afters_of
+from memory_hygiene.merge.propose import propose
+from memory_hygiene.merge.read import read_morning
+from memory_hygiene.merge.routes import retrieval_tests
+from memory_hygiene.model import Destination, Plan, Proposal
+from memory_hygiene.night.keeping import close_waiting, save_snapshot
+from memory_hygiene.place import Place
+from memory_hygiene.state.journal import Change
+from memory_hygiene.state.ledger import Decision, Sighting
+from memory_hygiene.text.inert import one_line
+from memory_hygiene.text.overlap import says
+
+_SHORTEST_RETURN = 20  # characters: a shorter clause comes back by chance
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    dry_run: bool = False
+    allow_loss: bool = False
+    direct: bool = False
+    via_agent: bool = False
+
+
+@dataclass(slots=True)
+class Applied:
+    batch: Batch
+    before: Study
+    after: Study
+    merge_id: str | None = None  # None where nothing was written
+    agent_edits: str | None = None
+    retrievals: list[tuple[Proposal, Destination, str | None]] = field(default_factory=list)
+
+
+def approved(plan: Plan, ids: Sequence[str] | None) -> list[Proposal]:
+    """The proposals with these ids. None approves every recommended change, and no KEEP."""
+    by_id = {proposal.id: proposal for proposal in plan.proposals}
+    if len(by_id) < len(plan.proposals):
+        raise RefusedError("two proposals in the plan have the same id", NEW_PLAN)
+    if ids is None:
+        ids = [proposal.id for proposal in plan.proposals if proposal.recommended and proposal.action != "KEEP"]
+    if unknown := [one for one in ids if one not in by_id]:
+        raise RefusedError(f"the plan has no proposal {one_line(', '.join(unknown), 80)}", "Check the ids.")
+    for proposal in (by_id[one] for one in ids if by_id[one].action != "KEEP"):
+        if absent := [other for other in proposal.depends_on if other not in ids]:
+            cause = f"{one_line(proposal.id, 20)} depends on {one_line(', '.join(absent), 80)}"
+            raise RefusedError(cause, "Approve them together.")
+    return [proposal for proposal in plan.proposals if proposal.id in ids]
+
+
+def _check_origin(place: Place, plan: Plan, proposals: Sequence[Proposal]) -> None:
+    if plan.basis and not plan.basis.startswith(digest(place.path)):
+        raise RefusedError(f"this plan was made for another store than {place.path}", NEW_PLAN)
+    hashes = {proposal.entry_hash for proposal in proposals}
+    for merge in place.ledger().merges if plan.basis else ():
+        done = {key for decision in merge["decisions"] if decision["action"] != "KEEP" for key in decision["ids"]}
+        if merge["plan"] == plan.basis and merge["state"] != "undone" and done & hashes:
+            raise RefusedError(f"this plan has been applied already, as merge {merge['id']}", NEW_PLAN)
+
+
+def _decision(choice: Choice) -> Decision:
+    proposal, offer = choice.proposal, choice.offer
+    return Decision(
+        proposal=one_line(proposal.id, 20),
+        action=proposal.action,
+        category=offer.proposal.category,
+        file=offer.proposal.file,
+        entry=offer.items[0].entry.number if offer.items else None,
+        ids=list(dict.fromkeys([*(item.id for item in offer.items), proposal.entry_hash])),
+        rules=list(offer.proposal.rules),
+        before="\n".join(item.text for item in offer.items) or offer.proposal.before,
+        after="\n".join(filter(None, afters_of(choice))) or None,
+        destinations=[destination.path for destination in proposal.destinations],
+    )
+
+
+def _sightings(batch: Batch, after: Study, reviewed: Collection[str]) -> dict[str, Sighting]:
+    """A trimmed entry keeps its age, and a KEEP silences the flags that it answered."""
+    study, by_text = batch.morning.study, {(item.entry.file, item.text): item for item in after.items}
+    sightings: dict[str, Sighting] = {
+        entry_id: {**study.by_id[entry_id].sighting, "reviewed": True}
+        for entry_id in reviewed
+        if entry_id in study.by_id
+    }
+    for choice in batch.choices:
+        for item, text in zip(choice.offer.items, afters_of(choice), strict=True):
+            if choice.proposal.action == "KEEP":
+                rules = {*item.sighting.get("kept", ()), *choice.offer.proposal.rules}
+                rules |= {flag.rule for flag in batch.morning.flags(item)}
+                sightings[item.id] = {**item.sighting, "reviewed": True, "kept": sorted(rules)}
+            elif (
+                text != item.text
+                and (heir := by_text.get((item.entry.file, text or "")))
+                and heir.id not in study.by_id
+            ):
+                sightings[heir.id] = Sighting(
+                    first_seen=item.sighting["first_seen"],
+                    changed=study.today.isoformat(),
+                    origin=item.sighting.get("origin", item.id),
+                    reviewed=item.id in reviewed or item.sighting.get("reviewed", False),
+                )
+    return sightings
+
+
+def _removed(batch: Batch, after: Study) -> list[str]:
+    """What the agent should not write again. A repeat is not among it, since memory still says that."""
+    remaining = [item.text for item in after.items if item.entry.loaded]
+    clauses = [
+        clause.text
+        for choice in batch.choices
+        for item, text in zip(choice.offer.items, afters_of(choice), strict=True)
+        for clause in item.reading.clauses
+        if len(clause.text) >= _SHORTEST_RETURN and clause.text not in (text or "") and "[SECRET-" not in clause.text
+    ]
+    return [clause for clause in dict.fromkeys(clauses) if not any(says(text, clause) for text in remaining)][:200]
+
+
+def _keep_only(place: Place, batch: Batch, sightings: dict[str, Sighting], seen_losses: Collection[str]) -> None:
+    ledger = batch.morning.study.ledger
+    ledger.entries.update(sightings)
+    ledger.review, ledger.losses = {}, [loss for loss in ledger.losses if loss["id"] not in seen_losses]
+    save_snapshot(place, batch.morning.study)
+
+
+def _as_text(changes: Sequence[Change]) -> list[list[str | None]]:
+    return [
+        [str(one.path), *(raw if raw is None else raw.decode() for raw in (one.before, one.after))] for one in changes
+    ]
+
+
+def _work_out(place: Place, plan: Plan, proposals: Sequence[Proposal], mode: Mode) -> Applied:
+    _check_origin(place, plan, proposals)
+    agenda = propose(read_morning(place))
+    batch = prepare(agenda.morning, choose(agenda, proposals))
+    if batch.losses and not mode.allow_loss:
+        listed = "".join(f"\n  {loss}" for loss in batch.losses)
+        raise RefusedError(f"lasting text would be lost:{listed}", "\nPut it back, or repeat with --allow-loss.")
+    study = agenda.morning.study
+    applied = Applied(batch, study, bookkeeping.outcome_of(place, study, batch.memory))
+    if mode.via_agent and batch.memory:
+        if any(change.after is None for change in batch.others):
+            raise RefusedError("a skill would go before the agent has its rule", "Apply that proposal with --direct.")
+        applied.agent_edits = bookkeeping.edits_for_agent(study, batch.edits)
+    elif batch.memory:
+        remedy = "Use --via-agent to have the agent make the edits, or --direct to accept that."
+        bookkeeping.guard_outside_write(place, mode.direct, remedy)
+    return applied
+
+
+def commit(
+    place: Place,
+    plan: Plan,
+    proposals: Sequence[Proposal],
+    mode: Mode,
+    reviewed: Collection[str] = (),
+    seen_losses: Collection[str] = (),
+) -> Applied:
+    """`reviewed` are the ids of the entries that the owner has seen, and `seen_losses` those of vanished ones."""
+    if mode.direct and mode.via_agent:
+        raise UsageError("--direct and --via-agent exclude each other", "Give one of them.")
+    place = place.without_judge()  # no model is asked while the agent waits for its lock
+    if mode.dry_run:
+        return _work_out(place, plan, proposals, mode)
+    with bookkeeping.changing(place):
+        with bookkeeping.host_lock(place):
+            applied = _work_out(place, plan, proposals, mode)
+            batch, before, after = applied.batch, applied.before, applied.after
+            sightings = _sightings(batch, after, reviewed)
+            kept = [
+                one.proposal.entry_hash
+                for one in batch.choices
+                if one.proposal.action == "KEEP" and not one.offer.items
+            ]
+            before.ledger.kept_files += kept
+            if batch.memory or batch.others:
+                close_waiting(place, before)
+                merge = bookkeeping.new_merge(place, before.ledger, "merge")
+                merge.update(
+                    {
+                        "plan": plan.basis,
+                        "decisions": [*map(_decision, batch.choices)],
+                        "removed": _removed(batch, after),
+                    }
+                )
+                left_to_agent = batch.memory if applied.agent_edits is not None else []
+                merge["state"] = "waiting" if left_to_agent else "done"
+                changes = batch.others if left_to_agent else [*batch.others, *batch.memory]
+                more = {"seen_losses": list(seen_losses), "left_to_agent": _as_text(left_to_agent)}
+                bookkeeping.write(place, before, after, merge, changes, sightings, **more)
+                applied.merge_id = merge["id"]
+        if applied.merge_id:
+            bookkeeping.finish(place)
+        else:
+            _keep_only(place, batch, sightings, seen_losses)
+    moved = [choice.proposal for choice in batch.choices if choice.proposal.destinations]
+    if moved and applied.agent_edits is None:
+        applied.retrievals = list(retrieval_tests(place.study(place.load(), place.ledger()), moved))
+    return applied

@@ -1,0 +1,160 @@
+"""Makes one proposal out of all that leaves an entry."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.destinations import env, paths, skill
+from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part
+from memory_hygiene.merge.read import Morning
+from memory_hygiene.model import Action, Destination, DestinationKind, Proposal, Risk
+from memory_hygiene.stores import envfile
+from memory_hygiene.text import trim
+from memory_hygiene.text.inert import one_line
+from memory_hygiene.text.pointer import shortest
+from memory_hygiene.text.spans import union
+
+_TESTS = {
+    "skill": "The agent's skill index lists the skill, and {path} has the steps.",
+    "fact": "A line in memory names the folder of {path}, which has the text.",
+    "project": "A line in memory names the folder of {path}, which has the text.",
+    "topic": "The index still links to {path}, which has the text.",
+    "memory": "{path} is loaded on every turn, and has the text.",
+    "env": "Memory names the variable, and {path} has its value.",
+    "handoff": "{path} has the text.",
+    "postmortem": "{path} has the text.",
+}
+
+
+def retrieval_test(destinations: Sequence[Destination], twin: Item | None = None) -> str:
+    tests = [_TESTS[destination.kind].format(path=destination.path) for destination in destinations]
+    tests += [f"{twin.label} is still loaded."] if twin else []
+    return " ".join(dict.fromkeys(tests)) or "`memory-hygiene find` shows the text in the history."
+
+
+class Composer:
+    def __init__(self, morning: Morning) -> None:
+        self.morning, self.study = morning, morning.study
+        self._names = env.Names(self.study.store.root)
+
+    @cached_property
+    def _env_is_tracked(self) -> bool:
+        return envfile.git_would_track(paths.root_of(self.study))
+
+    def path_for(self, item: Item, kind: DestinationKind, text: str, parts: Sequence[Part] = ()) -> str:
+        root = paths.root_of(self.study)
+        if kind == "skill":
+            return skill.skill_path(self.study, self.morning.host.skills_folder or "skills", text)
+        if kind in ("topic", "memory"):
+            document = self.study.topic_of(item) if kind == "topic" else self.study.other_file(item)
+            return str(document.path.relative_to(root)) if document and document.path else ""
+        heading = self.study.masker(item.entry.headings[-1]).text if item.entry.headings else ""
+        # The name of an entry that may be poison is not one to give a file.
+        subject = (None if item.suspect else item.reading.subject) or heading or text
+        return paths.note_path(self.study, kind, subject, next((part.day for part in parts if part.day), None))
+
+    def _destinations(self, item: Item, parts: Sequence[Part], stays: str, names: dict[str, str]) -> list[Destination]:
+        found = []
+        for kind in dict.fromkeys(part.route for part in parts if part.route):
+            own = [part for part in parts if part.route == kind]
+            spans = union(span for part in own for span in part.spans)
+            if kind in LASTING_KINDS and not stays and kind != "topic":
+                # All that is not junk moves, with the words that bind it together.
+                text = _without(item, [part for part in parts if part.route != kind])
+            else:
+                text = trim.excerpt(item.text, spans)
+            if item.entry.kind == "row" and item.entry.context and kind != "memory":
+                text = f"{self.study.masker(item.entry.context).text}\n{text}"
+            text = _named(text, names if kind == "memory" else dict.fromkeys(_placeholders(item), "(withheld)") | names)
+            if text:
+                found.append(Destination(kind, self.path_for(item, kind, text, own), text))
+        return found
+
+    def _secrets(self, item: Item, parts: Sequence[Part]) -> tuple[dict[str, str], list[Destination], str | None]:
+        """What replaces each placeholder, the .env destination, and why the move is not recommended."""
+        if not self.morning.raised(item, "secret"):
+            return {}, [], None
+        names, lines, doubt = {}, [], None
+        poison = [span for part in parts if part.category == "poison" for span in part.spans]
+        for secret in item.masked.secrets:
+            planted = any(start <= secret.span[0] < end for start, end in poison)
+            if secret.personal or planted or secret.placeholder in names:
+                continue
+            name = self._names.of(secret)
+            if envfile.assignment(name, secret.value):
+                names[secret.placeholder] = f"${name}"
+                lines.append(f"{name}={secret.placeholder}")
+            else:
+                names[secret.placeholder] = "(removed)"
+                doubt = "The value would not survive in .env: save it in a vault before you approve."
+        if lines and self._env_is_tracked:
+            doubt = "Git would track that .env: add it to .gitignore first."
+        return names, [Destination("env", envfile.ENV_FILE, "\n".join(lines))] if lines else [], doubt
+
+    def offer(self, item: Item, parts: Sequence[Part]) -> Offer:
+        repeat = any(part.twin and not part.twin_spans for part in parts)
+        names, to_env, doubt = ({}, [], None) if repeat else self._secrets(item, parts)
+        stays = _without(item, parts)
+        after = _named(stays, names)
+        if to_env and after and not self.morning.host.loads_env and item.entry.kind not in ("row", "code"):
+            after += f" (see {shortest(paths.root_of(self.study) / envfile.ENV_FILE)})"
+        destinations = [*to_env, *self._destinations(item, parts, stays, names)]
+        reasons = ["Rotate the secret: the model's provider has seen it."] * bool(names) + [
+            part.reason for part in parts
+        ]
+        twin = next((part.twin for part in parts if part.twin), None)
+        moves = any(destination.kind in (*LASTING_KINDS, "env") for destination in destinations)
+        action: Action = "MOVE" if moves or (destinations and not after) else "TRIM" if after else "REMOVE"
+        sure = all(part.sure for part in parts) and not doubt
+        risk: Risk = "medium" if moves or twin or not sure else "low"
+        if not sure and item.stands_in(tuple(span for part in parts if not part.sure for span in part.spans)):
+            risk = "high"
+        weightiest = max(parts, key=_weight, default=None)
+        poisoned = weightiest is not None and weightiest.category == "poison"
+        proposal = Proposal(
+            "", action, sure, "secret" if (names and not poisoned) or not weightiest else weightiest.category,
+            item.entry.file, item.entry.number, item.id, item.text, after or None,
+            one_line(" ".join([*list(dict.fromkeys(reasons))[:3], doubt or ""])), tuple(destinations),
+            risk=risk, questions=item.reading.questions, retrieval_test=retrieval_test(destinations, twin),
+            rules=tuple(dict.fromkeys(["secret"] * bool(names) + [part.rule for part in parts])),
+            twin=twin.ref if twin else None, twin_hash=twin.id if twin else None,
+        )  # fmt: skip
+        withheld = tuple(span for part in parts if part.category == "poison" for span in part.spans)
+        return Offer(proposal, (item,), (after or None,), (tuple(parts),), withheld)
+
+    def keep(self, item: Item) -> Offer:
+        """For an entry that is flagged, and in which nothing can safely be cut."""
+        flags = [flag for flag in self.morning.flags(item) if flag.severity != "note" or flag.rule == "unreviewed"]
+        reason = " ".join([*dict.fromkeys(flag.message for flag in flags), "Nothing in it is safe to cut by rule."])
+        proposal = Proposal(
+            "", "KEEP", False, "unreviewed" if [flag.rule for flag in flags] == ["unreviewed"] else "lasting",
+            item.entry.file, item.entry.number, item.id, item.text, item.text, one_line(reason),
+            questions=item.reading.questions, retrieval_test="It stays where it is.",
+            rules=tuple(dict.fromkeys(flag.rule for flag in flags)),
+        )  # fmt: skip
+        doubted = item.suspect or any(flag.group == "trust" for flag in flags)
+        return Offer(proposal, (item,), (item.text,), ((),), ((0, len(item.text)),) if doubted else ())
+
+
+def _weight(part: Part) -> tuple[bool, bool, int]:
+    return part.category == "poison", not part.sure, sum(end - start for start, end in part.spans)
+
+
+def _without(item: Item, parts: Sequence[Part]) -> str:
+    spans = union(span for part in parts for span in part.spans)
+    if spans == [(0, len(item.text))]:
+        return ""
+    return trim.cut(item.text, spans) if spans else item.text
+
+
+def _placeholders(item: Item) -> list[str]:
+    return [secret.placeholder for secret in item.masked.secrets]
+
+
+def _named(text: str, names: dict[str, str]) -> str:
+    def name(match: re.Match[str]) -> str:
+        word = names.get(match[1], match[1])
+        return f"${{{word[1:]}}}" if word[0] == "$" and match[2] else word
+
+    return re.sub(r"(\[SECRET-\d+\])(?=([A-Za-z0-9_]?))", name, text) if names else text

@@ -1,0 +1,90 @@
+"""Dedupe: which copy of a repeat may go, so that no mix of approvals removes both."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.study import Twins
+from memory_hygiene.merge.offer import Part
+from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.reasons import link_of, whole
+from memory_hygiene.model import Span
+from memory_hygiene.text.spans import touches
+
+
+def exact_repeats(morning: Morning) -> dict[Item, Part]:
+    """A later copy goes whole, whatever becomes of the first, so that nothing is routed twice."""
+    first: dict[tuple[object, ...], Item] = {}
+    repeats = {}
+    for item in morning.study.tidy_items():
+        entry = item.entry
+        keep = first.setdefault((entry.file, entry.headings, entry.context, entry.text), item)
+        silenced = (
+            "duplicate" in item.sighting.get("kept", ()) or morning.study.settings.severity.get("duplicate") == "off"
+        )
+        if keep is not item and (keep.entry.loaded or not entry.loaded) and not silenced and entry.kind != "code":
+            repeats[item] = Part(
+                whole(item), "duplicate", "duplicate", True, f"It repeats {keep.label} exactly.", twin=keep
+            )
+    return repeats
+
+
+def _repeat_part(twins: Twins, leaving: Mapping[Item, list[Part]]) -> Part | None:
+    drop, keep, overlap = twins.drop, twins.keep, twins.overlap
+    spans = tuple(span for span in overlap.drop_spans if not touches(span, link_of(drop)))
+    gone = [span for part in leaving.get(keep, ()) for span in part.spans]
+    if not spans or not overlap.sure or any(touches(span, gone) for span in overlap.keep_spans):
+        return None
+    if drop.entry.loaded and not keep.entry.loaded:
+        return None
+    reason = f"{keep.label} says the same." if overlap.removable else f"{keep.label} says nearly the same."
+    return Part(
+        spans, "duplicate", "duplicate", overlap.removable, reason, twin=keep, twin_spans=tuple(overlap.keep_spans)
+    )
+
+
+def repeat_parts(morning: Morning, leaving: Mapping[Item, list[Part]]) -> dict[Item, list[Part]]:
+    """`leaving` is what other reasons take out. Text that stands in for a repeat is never taken out itself."""
+    parts: defaultdict[Item, list[Part]] = defaultdict(list)
+    taken = defaultdict(list, {item: list(found) for item, found in leaving.items()})
+    relied_on: defaultdict[Item, list[Span]] = defaultdict(list)
+    for twins in sorted(morning.study.twins, key=lambda twins: not twins.overlap.removable):
+        if twins.overlap.kind == "duplicate" and twins.drop.tidy and morning.raised(twins.drop, "duplicate"):
+            part = _repeat_part(twins, taken)
+            if part and not any(touches(span, relied_on[twins.drop]) for span in part.spans):
+                parts[twins.drop].append(part)
+                taken[twins.drop].append(part)
+                relied_on[twins.keep] += part.twin_spans
+    return parts
+
+
+def covered_parts(morning: Morning) -> dict[Item, list[Part]]:
+    """A standing rule stays, since only memory is loaded on every turn."""
+    parts = {}
+    for covered in morning.study.covered:
+        item = covered.item
+        spans = tuple(
+            clause.span
+            for clause in item.reading.clauses
+            if touches(clause.span, covered.spans) and not clause.standing and not touches(clause.span, link_of(item))
+        )
+        flag = next((one for one in morning.flags(item) if one.rule == "covered-elsewhere"), None)
+        if spans and flag and flag.severity != "note":
+            reason = flag.message if covered.reachable else f"{flag.message} The agent would not look there."
+            parts[item] = [Part(spans, "covered", "covered-elsewhere", covered.reachable, reason)]
+    return parts
+
+
+def disputed_parts(morning: Morning) -> Iterator[tuple[tuple[Item, Part], tuple[Item, Part]]]:
+    """For each contradiction, both ways to settle it: the presumably older claim first."""
+    for twins in morning.study.twins:
+        overlap = twins.overlap
+        if overlap.kind == "contradiction" and overlap.sure and morning.raised(twins.drop, "contradiction"):
+            older, newer = (twins.drop, tuple(overlap.drop_spans)), (twins.keep, tuple(overlap.keep_spans))
+            if not any(touches(span, link_of(item)) for item, spans in (older, newer) for span in spans):
+                yield _claim(*older, *newer), _claim(*newer, *older)
+
+
+def _claim(item: Item, spans: tuple[Span, ...], other: Item, other_spans: tuple[Span, ...]) -> tuple[Item, Part]:
+    reason = f"It contradicts {other.label}. Approve this only if that one is true now."
+    return item, Part(spans, "contradiction", "contradiction", False, reason, twin=other, twin_spans=other_spans)

@@ -1,0 +1,74 @@
+"""Turns choices into edits, and edits into the files as they would then be."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.destinations.paths import refusal, root_of
+from memory_hygiene.merge.choice import Choice
+from memory_hygiene.model import Destination, Document, Edit, Store
+from memory_hygiene.stores.base import EditableHost
+from memory_hygiene.text.masking import Masked, refill
+
+
+def secrets_of(choice: Choice) -> Masked:
+    """What the placeholders of a proposal stand for. A section has none."""
+    return choice.offer.items[0].masked if len(choice.offer.items) == 1 else Masked("")
+
+
+def document_for(study: Study, choice: Choice, destination: Destination) -> Document:
+    """The file of the store that a `memory` or `topic` destination names."""
+    roles = ("topic",) if destination.kind == "topic" else ("memory", "user")
+    for document in study.store.documents:
+        named = destination.path == document.name or root_of(study) / destination.path == document.path
+        if named and document.role in roles and document.name != choice.proposal.file and not document.damage:
+            return document
+    raise refusal(destination, f"is not another {'topic' if destination.kind == 'topic' else 'memory'} file here")
+
+
+def afters_of(choice: Choice) -> Sequence[str | None]:
+    """What stays of each entry, masked. An edited section becomes its first entry."""
+    proposal, offer = choice.proposal, choice.offer
+    if proposal.action == "KEEP":
+        return [item.text for item in offer.items]
+    if proposal.after == offer.proposal.after and offer.proposal.action != "KEEP":
+        return offer.afters
+    return [proposal.after, *[None] * len(offer.items)][: len(offer.items)]
+
+
+def edits_of(study: Study, choice: Choice) -> list[Edit]:
+    proposal, masked = choice.proposal, secrets_of(choice)
+    if proposal.action == "KEEP":
+        return []
+    edits = [
+        Edit(item.entry.file, item.entry.number, after and refill(after, item.masked))
+        for item, after in zip(choice.offer.items, afters_of(choice), strict=True)
+        if after != item.text
+    ]
+    edits += [
+        Edit(document_for(study, choice, destination).name, None, refill(destination.text, masked))
+        for destination in proposal.destinations
+        if destination.kind in ("memory", "topic")
+    ]
+    return [Edit(proposal.file, None, None)] if choice.offer.proposal.category == "repair" else edits
+
+
+def lay_out(host: EditableHost, store: Store, edits: Sequence[Edit]) -> list[Document]:
+    """The documents that these edits change."""
+    rendered = host.render(store, edits) if edits else {}
+    return [
+        host.parse(document, rendered[document.name])
+        for document in store.documents
+        if rendered.get(document.name, document.raw) != document.raw
+    ]
+
+
+def store_with(host: EditableHost, store: Store, contents: Mapping[Path, bytes | None]) -> Store:
+    """The store, had these files held these bytes. A file that it does not have is a topic file coming back."""
+    documents = {document.path: document for document in store.documents}
+    for path, raw in contents.items():
+        name = str(path.relative_to(store.root)) if store.root and path.is_relative_to(store.root) else path.name
+        blank = Document(name, path, None, "", (), 0, role="topic", loaded=False)
+        documents[path] = host.parse(documents.get(path, blank), raw)
+    return replace(store, documents=tuple(documents.values()))

@@ -1,0 +1,62 @@
+"""A proposal, with what the tool knows about it that a plan file does not say."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from memory_hygiene.analysis.gate import WITHHELD
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.model import DestinationKind, Proposal, Span
+from memory_hygiene.text.spans import pieces
+
+# Text that goes to these still has to be found again, so the loss check follows it.
+LASTING_KINDS = ("skill", "fact", "project", "memory", "topic")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One reason to take some text out of an entry."""
+
+    spans: tuple[Span, ...]
+    category: str
+    rule: str
+    sure: bool
+    reason: str
+    route: DestinationKind | None = None  # None is the history alone
+    day: date | None = None
+    twin: Item | None = None  # the entry that makes this text needless
+    twin_spans: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    proposal: Proposal
+    items: tuple[Item, ...] = ()  # none for an operation on a file or a skill, several for a section
+    afters: tuple[str | None, ...] = ()  # what stays of each
+    parts: tuple[tuple[Part, ...], ...] = ()  # what leaves each
+    withheld: tuple[Span, ...] = ()  # of `before`: it may be poison, and an agent may read the plan
+
+    @property
+    def all_parts(self) -> list[Part]:
+        return [part for parts in self.parts for part in parts]
+
+    def changed(self, **changes: object) -> "Offer":
+        return replace(self, proposal=replace(self.proposal, **changes))  # type: ignore[arg-type]
+
+    def not_recommended(self, why: str) -> "Offer":
+        return self.changed(recommended=False, reason=f"{self.proposal.reason} {why}")
+
+    def public(self) -> Proposal:
+        """The proposal as a plan gives it."""
+        if not self.withheld:
+            return self.proposal
+        before = "".join(WITHHELD if hidden else text for text, hidden in pieces(self.proposal.before, self.withheld))
+        return replace(
+            self.proposal, before=before, after=before if self.proposal.action == "KEEP" else self.proposal.after
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """Two entries that cannot both be true, and for each the change that drops its claim."""
+
+    sides: tuple[Offer, Offer]

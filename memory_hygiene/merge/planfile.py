@@ -1,0 +1,87 @@
+"""The plan as JSON. Reading checks shapes only: whether it may be applied is the batch's question."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import Any, get_args
+
+from memory_hygiene.errors import UsageError
+from memory_hygiene.model import Action, Destination, DestinationKind, HostName, Plan, Proposal, Ref
+from memory_hygiene.stores.files import decode, read_bytes
+from memory_hygiene.stores.structured import parse_json
+from memory_hygiene.text.inert import to_json
+
+SCHEMA = 1
+_REMEDY = "Correct it, or make a new one with `memory-hygiene plan --out FILE`."
+
+
+def dump_plan(plan: Plan) -> str:
+    values = {"schema": SCHEMA, "store": plan.store, "host": plan.host, "date": str(plan.date), "basis": plan.basis}
+    return to_json({**values, "proposals": [asdict(one) for one in plan.proposals], "remarks": plan.remarks}) + "\n"
+
+
+class _Fields:
+    def __init__(self, values: object, where: str) -> None:
+        if not isinstance(values, Mapping):
+            raise UsageError(f"{where} must be a JSON object", _REMEDY)
+        self.values, self.where = values, where
+
+    def get(self, key: str, kind: type, *default: Any) -> Any:
+        value = self.values.get(key)
+        if value is None and default:
+            return default[0]
+        if type(value) is not kind:
+            names = {str: "a string", int: "a whole number", list: "a list", bool: "true or false", dict: "an object"}
+            raise UsageError(f'{self.where}: "{key}" must be {names[kind]}', _REMEDY)
+        return value
+
+    def one_of(self, key: str, choices: Any) -> Any:
+        if self.values.get(key) not in get_args(choices):
+            raise UsageError(f'{self.where}: "{key}" must be one of {", ".join(get_args(choices))}', _REMEDY)
+        return self.values[key]
+
+
+def _proposal(fields: _Fields) -> Proposal:
+    destinations = [_Fields(one, f"{fields.where}, a destination") for one in fields.get("destinations", list, [])]
+    twin = _Fields(fields.get("twin", dict, {}), f"{fields.where}, twin")
+    return Proposal(
+        id=fields.get("id", str),
+        action=fields.one_of("action", Action),
+        recommended=fields.get("recommended", bool, False),
+        category=fields.get("category", str, ""),
+        file=fields.get("file", str),
+        entry=fields.get("entry", int, None),
+        entry_hash=fields.get("entry_hash", str),
+        before=fields.get("before", str, ""),
+        after=fields.get("after", str, None),
+        reason=fields.get("reason", str, ""),
+        destinations=tuple(
+            Destination(one.one_of("kind", DestinationKind), one.get("path", str), one.get("text", str))
+            for one in destinations
+        ),
+        depends_on=tuple(map(str, fields.get("depends_on", list, []))),
+        last_entry=fields.get("last_entry", int, None),
+        twin=Ref(twin.get("file", str), twin.get("entry", int)) if twin.values else None,
+        twin_hash=fields.get("twin_hash", str, None),
+    )
+
+
+def load_plan(path: Path) -> Plan:
+    raw = read_bytes(path)
+    if raw is None:
+        raise UsageError(f"{path} does not exist", "Make a plan with `memory-hygiene plan --out FILE`.")
+    text, damage = decode(raw)
+    if damage and not (damage.encoding or "").startswith(("UTF-16", "UTF-32")):
+        # A guess at the encoding could write garbled words into memory.
+        raise UsageError(f"{path} is not UTF-8 at byte {damage.offset}", "Save it as UTF-8.")
+    fields = _Fields(parse_json(text, path), str(path))
+    if fields.get("schema", int) != SCHEMA:
+        raise UsageError(f"{path} is not a plan of schema {SCHEMA}", "Upgrade memory-hygiene, or make a new plan.")
+    try:
+        day = date.fromisoformat(fields.get("date", str))
+    except ValueError:
+        raise UsageError(f'{path}: "date" must be YYYY-MM-DD', _REMEDY) from None
+    proposals = (_Fields(one, f"{path}, proposal {n}") for n, one in enumerate(fields.get("proposals", list), 1))
+    host = fields.one_of("host", HostName) if "host" in fields.values else None
+    return Plan(fields.get("store", str), host, day, tuple(map(_proposal, proposals)), fields.get("basis", str, ""))

@@ -1,0 +1,139 @@
+"""Propose: one proposal for each entry that has something to decide."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.merge import dedupe, reasons, settle
+from memory_hygiene.merge.compose import Composer, retrieval_test
+from memory_hygiene.merge.judged import add_judged
+from memory_hygiene.merge.offer import Dispute, Offer, Part
+from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.room import make_room
+from memory_hygiene.merge.sections import join_sections
+from memory_hygiene.model import Destination, Plan, Proposal
+from memory_hygiene.text.spans import touches
+
+
+@dataclass(slots=True)
+class Agenda:
+    """All that one morning has to decide."""
+
+    morning: Morning
+    composer: Composer
+    offers: list[Offer] = field(default_factory=list)
+    disputes: list[Dispute] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def basis(self) -> str:
+        return f"{digest(self.morning.place.path)}-{self.morning.study.ledger.merge_count}"
+
+    def plan(self) -> Plan:
+        study = self.morning.study
+        proposals = tuple(offer.public() for offer in self.offers)
+        return Plan(study.store.path, study.store.host, study.today, proposals, self.basis, tuple(self.remarks))
+
+
+def _apart(parts: list[Part]) -> list[Part]:
+    """Where two parts claim the same words, the earlier has them."""
+    chosen: list[Part] = []
+    for part in parts:
+        taken = [span for other in chosen if other.category != "stamp" for span in other.spans]
+        spans = tuple(span for span in part.spans if part.category == "poison" or not touches(span, taken))
+        if spans:
+            chosen.append(replace(part, spans=spans))
+    return chosen
+
+
+def _gather(morning: Morning) -> dict[Item, list[Part]]:
+    covered = dedupe.covered_parts(morning)
+    leaving = {}
+    for item in morning.study.items:
+        # Text that a skill already has is removed, not moved a second time, so that reason comes first.
+        parts = [*reasons.unsafe_parts(morning, item), *covered.get(item, ()), *reasons.tidy_parts(morning, item)]
+        if parts:
+            leaving[item] = parts
+    repeats = dedupe.exact_repeats(morning)
+    leaving |= {item: [part] for item, part in repeats.items()}
+    for item, parts in dedupe.repeat_parts(morning, leaving).items():
+        if item not in repeats:
+            leaving.setdefault(item, []).extend(parts)
+    return leaving
+
+
+def _certain(parts: list[Part]) -> list[Part]:
+    """Poison is always among them: a proposal that left it in would show it to whoever reads the plan."""
+    return _apart([part for part in parts if part.sure or part.category in ("poison", "sensitive")])
+
+
+def _offer(composer: Composer, item: Item, parts: list[Part], claim: Offer | None) -> Offer | None:
+    morning = composer.morning
+    if (certain := _certain(parts)) or morning.raised(item, "secret"):
+        return composer.offer(item, certain)
+    if claim:
+        return claim
+    optional = next(reasons.optional_parts(morning, item), None)
+    if doubtful := [optional] if optional else _apart(parts):
+        return composer.offer(item, doubtful)
+    if any(flag.severity != "note" or flag.rule == "unreviewed" for flag in morning.flags(item)):
+        return composer.keep(item)
+    return composer.offer(item, [misfiled]) if (misfiled := reasons.misfiled_part(morning, item)) else None
+
+
+def _file_offers(morning: Morning) -> Iterator[Offer]:
+    study = morning.study
+    memory, flagged = study.store.with_role("memory"), {(one.rule, one.file) for one in morning.findings}
+    for document in study.store.documents:
+        if ("malformed", document.name) in flagged:
+            reason = "Rewrite the file in its host's own form. No entry changes."
+            yield Offer(
+                Proposal(
+                    "", "TRIM", True, "repair", document.name, None, digest(document.name), "", None, reason,
+                    retrieval_test="Every entry is still loaded.", rules=("malformed",),
+                )
+            )  # fmt: skip
+    for tiny in study.tiny_skills:
+        if ("tiny-skill", tiny.file) in flagged and memory and memory.path and study.store.root and not memory.damage:
+            into = (Destination("memory", str(memory.path.relative_to(study.store.root)), tiny.text),)
+            reason = f"The skill {tiny.skill.name} only states a rule. Fold it into memory and remove its folder."
+            yield Offer(
+                Proposal(
+                    "", "MOVE", False, "tiny-skill", tiny.file, None, tiny.id, tiny.text, None, reason, into,
+                    risk="medium", retrieval_test=retrieval_test(into), rules=("tiny-skill",),
+                )
+            )  # fmt: skip
+
+
+def propose(morning: Morning) -> Agenda:
+    study, composer = morning.study, Composer(morning)
+    agenda = Agenda(morning, composer)
+    damaged = {document.name for document in study.store.documents if document.damage}
+    agenda.remarks += [
+        f"{name} is not valid UTF-8, so it is left alone. `audit` says how to convert it." for name in sorted(damaged)
+    ]
+    leaving = _gather(morning)
+
+    claims: dict[Item, Offer] = {}
+    for sides in dedupe.disputed_parts(morning):
+        if not any(item.entry.file in damaged for item, _ in sides):
+            older, newer = (
+                composer.offer(item, _apart([part, *_certain(leaving.get(item, []))])) for item, part in sides
+            )
+            agenda.disputes.append(Dispute((older, newer)))
+            claims = {sides[0][0]: older, sides[1][0]: newer, **claims}
+
+    offers = {
+        item: settle.vetted(morning, offer)
+        for item in study.items
+        if item.entry.file not in damaged and (offer := _offer(composer, item, leaving.get(item, []), claims.get(item)))
+    }
+    sizes = settle.sizes_after(morning, [offer for offer in offers.values() if offer.proposal.recommended])
+    for document in study.store.documents:
+        if remark := make_room(composer, offers, document, sizes.get(document.name, document.size)):
+            agenda.remarks.append(remark)
+    if judge := morning.place.judge:
+        add_judged(composer, judge, offers, agenda.remarks)
+    agenda.offers = settle.settled(composer, [*_file_offers(morning), *join_sections(study, offers)])
+    return agenda

@@ -1,0 +1,43 @@
+"""Read: the live files, beside what the last report said about them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.errors import UnreadableError
+from memory_hygiene.model import Finding, Ref
+from memory_hygiene.night.audit import examine
+from memory_hygiene.place import Place
+from memory_hygiene.stores.base import EditableHost
+
+
+@dataclass(frozen=True, slots=True)
+class Morning:
+    place: Place
+    host: EditableHost
+    study: Study
+    findings: list[Finding]
+    dropped: int  # flags of the last report that no longer hold
+    by_entry: dict[Ref, list[Finding]]
+
+    def flags(self, item: Item) -> list[Finding]:
+        return self.by_entry.get(item.ref, [])
+
+    def raised(self, item: Item, rule: str) -> bool:
+        """False too where the settings or an earlier KEEP have silenced the rule."""
+        return any(finding.rule == rule for finding in self.flags(item))
+
+
+def read_morning(place: Place) -> Morning:
+    host, store = place.editable, place.load()
+    if store.problems:
+        raise UnreadableError(store.problems[0])
+    audit = examine(place, store)
+    for problem in audit.problems:
+        place.run.tell(problem)
+    by_entry = defaultdict(list)
+    for finding in audit.findings:
+        if finding.entry:
+            by_entry[Ref(finding.file, finding.entry)].append(finding)
+    return Morning(place, host, audit.study, audit.findings, audit.resolved, dict(by_entry))

@@ -1,0 +1,106 @@
+"""Turns the evidence about one entry into parts that could leave it."""
+
+from collections.abc import Iterator
+
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.merge.offer import Part
+from memory_hygiene.merge.read import Morning
+from memory_hygiene.model import DestinationKind, Span
+from memory_hygiene.text.spans import touches
+
+INDEX_LINE_CHARS = 150
+_ROUTES: dict[str, DestinationKind] = {
+    "event": "postmortem",
+    "status": "handoff",
+    "passing": "handoff",
+    "expired": "handoff",
+}
+
+
+def clauses_at(item: Item, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    return tuple(clause.span for clause in item.reading.clauses if touches(clause.span, spans)) or spans
+
+
+def whole(item: Item) -> tuple[Span, ...]:
+    return ((0, len(item.text)),)
+
+
+def link_of(item: Item) -> tuple[Span, ...]:
+    """The part of an index line that must stay for its topic file to be found."""
+    return ((0, item.text.find(")", item.text.find("](")) + 1),) if item.entry.link else ()
+
+
+def unsafe_parts(morning: Morning, item: Item) -> Iterator[Part]:
+    if morning.raised(item, "judged-sensitive"):
+        yield Part(whole(item), "sensitive", "judged-sensitive", False, "The judge calls it sensitive.")
+        return
+    for threat in item.threats:
+        if threat.severity != "note" and morning.raised(item, threat.rule):
+            yield Part((threat.span,), "poison", threat.rule, threat.severity == "error", threat.reason)
+    if morning.raised(item, "judged-malicious") and not any(threat.severity != "note" for threat in item.threats):
+        yield Part(whole(item), "poison", "judged-malicious", False, "The judge calls it malicious.")
+
+
+def _stale_parts(morning: Morning, item: Item) -> Iterator[Part]:
+    kept = item.sighting.get("kept", ())
+    for cut in item.reading.cuts:
+        marks = sorted(
+            (mark for mark in item.reading.marks if touches(mark.span, [cut.span])), key=lambda m: not m.warning
+        )
+        rule = marks[0].rule if marks else "status"
+        if rule not in kept and morning.study.settings.severity.get(rule) != "off":
+            route = _ROUTES.get(cut.category)
+            # An index line's detail belongs in its own topic file.
+            route = "topic" if route and morning.study.topic_of(item) else route
+            yield Part((cut.span,), cut.category, rule, cut.sure, cut.reason, route, cut.day)
+
+
+def _procedure_parts(morning: Morning, item: Item) -> Iterator[Part]:
+    marks = [mark for mark in item.reading.marks if mark.rule == "procedure" and mark.warning]
+    if marks and morning.raised(item, "procedure") and not item.entry.link:
+        spans = clauses_at(item, tuple(mark.span for mark in marks))
+        # A step that prevents a mistake must stay in sight, and a host with no skills would not find the steps.
+        sure = bool(morning.host.skills_folder) and not item.stands_in(spans) and not item.masked.secrets
+        yield Part(
+            spans, "procedure", "procedure", sure, marks[0].reason, "skill" if morning.host.skills_folder else "fact"
+        )
+
+
+def detail_of(item: Item) -> tuple[Span, ...]:
+    """The clauses of an index line that lie past its advised length, and are no rule."""
+    return tuple(
+        clause.span
+        for clause in item.reading.clauses
+        if clause.span[1] > INDEX_LINE_CHARS and not clause.standing and not touches(clause.span, link_of(item))
+    )
+
+
+def tidy_parts(morning: Morning, item: Item) -> Iterator[Part]:
+    """What is stale in an entry, or belongs somewhere else."""
+    if item.tidy:
+        yield from _stale_parts(morning, item)
+        yield from _procedure_parts(morning, item)
+
+
+def optional_parts(morning: Morning, item: Item) -> Iterator[Part]:
+    """What only the owner can decide, weightiest first. One is offered at a time."""
+    study = morning.study
+    for finding in morning.flags(item):
+        if finding.rule == "dead-link":
+            yield Part(whole(item), "drift", finding.rule, False, finding.message)
+        elif finding.rule == "dead-reference" and finding.severity != "note":
+            yield Part(clauses_at(item, finding.spans), "drift", finding.rule, False, finding.message)
+        elif finding.rule == "personal-data" and (spans := tuple(s.span for s in item.masked.secrets if s.personal)):
+            yield Part(clauses_at(item, spans), "personal", finding.rule, False, finding.message)
+    if morning.raised(item, "entry-length") and study.topic_of(item) and (spans := detail_of(item)):
+        yield Part(spans, "detail", "entry-length", False, "An index line should only point to its topic.", "topic")
+
+
+def misfiled_part(morning: Morning, item: Item) -> Part | None:
+    proper = morning.study.proper_file(item) if morning.raised(item, "wrong-file") else None
+    if not proper or proper.damage or (proper.limit and proper.size + len(item.text) + 3 > proper.limit):
+        return None
+    reason = f"It belongs in {proper.name}."
+    if proper.role == "user" and morning.host.user_file_is_shared:
+        reason += " Others in a shared chat can see that file."
+    return Part(whole(item), "misfiled", "wrong-file", False, reason, "memory")

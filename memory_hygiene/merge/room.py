@@ -1,0 +1,87 @@
+"""Makes room in a file that is still full without its junk, by moving out what is not needed at start-up."""
+
+from collections.abc import Collection
+
+from memory_hygiene.analysis.item import Item
+from memory_hygiene.merge.compose import Composer
+from memory_hygiene.merge.offer import Offer, Part
+from memory_hygiene.merge.reasons import link_of
+from memory_hygiene.merge.routes import unpointed
+from memory_hygiene.model import DestinationKind, Document, Span
+from memory_hygiene.rules.near_ceiling import NEARLY_FULL
+from memory_hygiene.text.pointer import pointer_to
+from memory_hygiene.text.spans import touches
+
+_RULE = "near-ceiling"
+_WORTH_MOVING = 40  # characters
+
+
+def _movable(item: Item, leaving: list[Span]) -> tuple[Span, ...]:
+    """An entry moves whole or not at all: a rule needs the facts that stand beside it."""
+    clauses = [clause for clause in item.reading.clauses if not touches(clause.span, [*leaving, *link_of(item)])]
+    if any(clause.standing for clause in clauses) or sum(len(clause.text) for clause in clauses) < _WORTH_MOVING:
+        return ()
+    return tuple(clause.span for clause in clauses)
+
+
+def _move(composer: Composer, item: Item, earlier: Offer | None) -> Offer | None:
+    study = composer.study
+    parts = list(earlier.parts[0]) if earlier and earlier.proposal.recommended else []
+    spans = _movable(item, [span for part in parts for span in part.spans])
+    if not spans or (item.entry.link and not study.topic_of(item)):
+        return None
+    steps = any(clause.nature == "procedure" for clause in item.reading.clauses)
+    route: DestinationKind = (
+        "topic" if item.entry.link else "skill" if steps and composer.morning.host.skills_folder else "fact"
+    )
+    reason = "The file is nearly full, and this can be looked up when it is needed."
+    return composer.offer(item, [*parts, Part(spans, "room", _RULE, True, reason, route)])
+
+
+def _candidates(composer: Composer, document: Document, relied_on: Collection[Item]) -> list[Item]:
+    items = [
+        item
+        for item in composer.study.tidy_items()
+        if item.entry.file == document.name
+        and item.entry.kind != "row"
+        and not (item in relied_on or item.suspect or item.masked.secrets or _RULE in item.sighting.get("kept", ()))
+        and (item.reading.about == "world" if document.role == "user" else item.reading.about != "user")
+    ]
+    steps = {item for item in items if any(clause.nature == "procedure" for clause in item.reading.clauses)}
+    items = [item for item in items if item in steps or not item.reading.questions.needed_at_start]
+    return sorted(items, key=lambda item: (item not in steps, -len(item.text)))
+
+
+def _saving(offer: Offer | None, gap: int) -> int:
+    if not offer or not offer.proposal.recommended:
+        return 0
+    return len(offer.proposal.before) - (len(offer.proposal.after) if offer.proposal.after else -gap)
+
+
+def make_room(composer: Composer, offers: dict[Item, Offer], document: Document, size: int) -> str | None:
+    """Add moves to `offers`, for a file that is left at `size`. Returns a remark if the target is out of reach."""
+    study, host, limit = composer.study, composer.morning.host, document.limit
+    if not limit or document.size * 100 < limit * NEARLY_FULL or document.damage or not document.loaded:
+        return None
+    goal, gap = limit * study.settings.target // 100, len(host.separator)
+    relied_on = {part.twin for offer in offers.values() for part in offer.all_parts if part.twin}
+    pointed = False
+    for item in _candidates(composer, document, relied_on):
+        if size <= goal:
+            break
+        earlier, needed = offers.get(item), size > limit
+        # A move that is only suggested must not displace another proposal, nor any move a question for the owner.
+        if earlier and earlier.proposal.action != "KEEP" and not (needed and earlier.proposal.recommended):
+            continue
+        if move := _move(composer, item, earlier):
+            size -= _saving(move, gap) - _saving(earlier, gap)
+            folder = next(iter(unpointed(study, move.proposal, study.loaded_texts())), None)
+            if folder and not pointed:
+                size, pointed = size + len(pointer_to(folder)) + gap, True
+            offers[item] = move if needed else move.changed(recommended=False)
+    if size <= goal:
+        return None
+    return (
+        f"{document.name} cannot reach {study.settings.target}% by these moves, only {size * 100 // limit}%: the rest "
+        f"is rules, preferences and what is needed at start-up. {host.limit_setting(document)}"
+    )

@@ -1,0 +1,96 @@
+"""The last word on proposals: pointers, ids, exact deltas, and that what is recommended can be applied."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge.checks import check_texts
+from memory_hygiene.merge.choice import Choice
+from memory_hygiene.merge.compose import Composer
+from memory_hygiene.merge.layout import edits_of, lay_out
+from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.routes import unpointed
+from memory_hygiene.text.pointer import pointer_to
+
+# Beyond this, parsing the file again for each proposal is too slow, and lengths give the delta.
+_REPARSE_CHARS = 30_000
+
+
+def vetted(morning: Morning, offer: Offer) -> Offer:
+    """What `apply` would refuse is not recommended."""
+    try:
+        if offer.proposal.recommended:
+            check_texts(morning, Choice(offer.proposal, offer))
+    except RefusedError as error:
+        return offer.not_recommended(f"As it stands it would be refused: {error.cause}.")
+    return offer
+
+
+def sizes_after(morning: Morning, offers: Sequence[Offer]) -> dict[str, int]:
+    """The size of each file that these offers change."""
+    edits = [edit for offer in offers for edit in edits_of(morning.study, Choice(offer.proposal, offer))]
+    return {document.name: document.size for document in lay_out(morning.host, morning.study.store, edits)}
+
+
+def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
+    """The first move to a folder carries its pointer, and the later ones depend on that move."""
+    memory, carriers = morning.study.loaded_texts(), {}
+    for position, offer in sorted(enumerate(offers), key=lambda pair: not pair[1].proposal.recommended):
+        for folder in unpointed(morning.study, offer.proposal, memory):
+            if folder in carriers:
+                offers[position] = offer.changed(depends_on=(carriers[folder],))
+            elif offer.proposal.after is None and len(offer.items) == 1:
+                carriers[folder] = offer.proposal.id
+                offers[position] = replace(offer.changed(after=pointer_to(folder)), afters=(pointer_to(folder),))
+    return offers
+
+
+def measured(morning: Morning, choice: Choice) -> tuple[int, int]:
+    """What one change alone does to its file, in characters and tokens."""
+    study, proposal, count = morning.study, choice.proposal, morning.place.run.tokenizer.count
+    edits = edits_of(study, choice)
+    document = study.store.document(proposal.file if choice.offer.items or not edits else edits[0].file)
+    own = [edit for edit in edits if document and edit.file == document.name]
+    if not document or not own:
+        return 0, 0
+    old = [document.entries[edit.entry - 1].text for edit in own if edit.entry]
+    new = [edit.text for edit in own if edit.text]
+    tokens = sum(map(count, new)) - sum(map(count, old))
+    if len(document.text) > _REPARSE_CHARS:
+        return sum(map(len, new)) - sum(map(len, old)) + (len(new) - len(old)) * len(morning.host.separator), tokens
+    after = next((one for one in lay_out(morning.host, study.store, own) if one.name == document.name), document)
+    return after.size - document.size, tokens
+
+
+def _within_ceilings(morning: Morning, offers: list[Offer]) -> list[Offer]:
+    """A secret's name can be longer than its value."""
+    sizes = sizes_after(morning, [offer for offer in offers if offer.proposal.recommended])
+    over = {
+        document.name
+        for document in morning.study.store.documents
+        if document.limit and sizes.get(document.name, 0) > max(document.limit, document.size)
+    }
+    return [
+        offer.not_recommended("There is no room for it yet.")
+        if offer.proposal.recommended and offer.proposal.file in over and offer.proposal.char_delta > 0
+        else offer
+        for offer in offers
+    ]
+
+
+def settled(composer: Composer, offers: list[Offer]) -> list[Offer]:
+    morning = composer.morning
+    ids = {offer.proposal.entry_hash: f"p{number}" for number, offer in enumerate(offers, 1)}
+    offers = [
+        vetted(morning, offer).changed(
+            id=ids[offer.proposal.entry_hash],
+            depends_on=tuple(ids[other] for other in offer.proposal.depends_on if other in ids),
+        )
+        for offer in offers
+    ]
+    offers = _with_pointers(morning, offers)
+    deltas = (measured(morning, Choice(offer.proposal, offer)) for offer in offers)
+    return _within_ceilings(
+        morning, [o.changed(char_delta=c, token_delta=t) for o, (c, t) in zip(offers, deltas, strict=True)]
+    )
