@@ -1,0 +1,1 @@
+"""Values to text, one module for each format. Nothing here reads or writes a file."""

@@ -1,0 +1,118 @@
+"""Before and after, for a terminal: one proposal, a whole plan, or whole files."""
+
+import re
+from collections.abc import Mapping
+from difflib import SequenceMatcher
+
+from memory_hygiene.model import Plan, Proposal
+from memory_hygiene.report import words
+from memory_hygiene.report.screen import Screen, Segment
+from memory_hygiene.text.inert import one_line
+
+_TOKEN = r"\[SECRET-\d+\]|[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+|\s+|."
+_MAX_TOKENS = 3000  # matching is quadratic
+_ACTION_STYLES = {"KEEP": "good", "TRIM": "warning", "MOVE": "command", "REMOVE": "error"}
+_SPACER = re.compile(r"\s*§?\s*")
+
+
+def word_diff(before: str, after: str) -> list[Segment]:
+    """`before` with what leaves as "cut", and what is new as "added"."""
+    old, new = re.findall(_TOKEN, before), re.findall(_TOKEN, after)
+    if max(len(old), len(new)) > _MAX_TOKENS:
+        return [(before, "cut"), (after, "added")]
+    matcher = SequenceMatcher(None, [*map(str.casefold, old)], [*map(str.casefold, new)], autojunk=False)
+    # A lone space or comma that happens to match would break a cut into confetti.
+    blocks = [
+        block
+        for block in matcher.get_matching_blocks()
+        if re.search(r"\w", "".join(old[block.a : block.a + block.size]))
+    ]
+    segments, left, right = [], 0, 0
+    for start, other, size in [*blocks, (len(old), len(new), 0)]:
+        gone, come = "".join(old[left:start]), "".join(new[right:other])
+        if gone == come:
+            segments.append((gone, ""))
+        else:
+            segments += [(gone, "cut"), (come if re.search(r"\w", come) or not gone else "", "added")]
+        segments.append(("".join(old[start : start + size]), ""))
+        left, right = start + size, other + size
+    return [segment for segment in segments if segment[0]]
+
+
+def _yes(answer: bool) -> str:
+    return "yes" if answer else "no"
+
+
+def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[str, str] | None = None) -> None:
+    """`twin` is the label and text of the closest other entry."""
+    standing = ("recommended", "good") if proposal.recommended else ("your call", "warning")
+    action = (proposal.action, _ACTION_STYLES[proposal.action])
+    screen.add(
+        (proposal.id, "bold"),
+        "  ",
+        action,
+        " ",
+        (one_line(words.where(proposal)), "bold"),
+        f"  {proposal.category}, ",
+        standing,
+    )
+    screen.field("Why", proposal.reason)
+    if proposal.before:
+        after = proposal.before if proposal.action == "KEEP" else proposal.after or ""
+        screen.field("Now", *(part for part in word_diff(proposal.before, after) if part[1] != "added"))
+    if proposal.action != "KEEP" and proposal.before:
+        screen.field("After", proposal.after or ("nothing stays in this place", "dim"))
+    if twin:
+        screen.field("Twin", (f"{one_line(twin[0])}  ", "dim"), one_line(twin[1], 400))
+    for destination in proposal.destinations:
+        screen.field("Goes to", (one_line(destination.path), "command"), (f" ({destination.kind})", "dim"))
+    if proposal.action != "KEEP":
+        if not proposal.destinations and proposal.before:
+            screen.field("Goes to", "the history alone")
+        tokens = f"{proposal.token_delta:+,} tokens{'' if exact else ' (estimate)'}"
+        risk = (proposal.risk, {"low": "good", "medium": "warning", "high": "error"}[proposal.risk])
+        screen.field("Change", f"{proposal.char_delta:+,} chars, {tokens}; risk ", risk)
+        screen.field("Test", proposal.retrieval_test)
+    if proposal.entry:
+        asked = proposal.questions
+        answers = f"needed at start: {_yes(asked.needed_at_start)}; prevents a mistake: {_yes(asked.prevents_mistake)}"
+        screen.field("Entry", (f"{answers}; lasting: {_yes(asked.lasting)}", "dim"))
+    if proposal.depends_on:
+        screen.field("Needs", ", ".join(proposal.depends_on))
+
+
+def render_plan(plan: Plan, screen: Screen, exact: bool) -> str:
+    recommended = sum(proposal.recommended for proposal in plan.proposals)
+    screen.add(
+        (one_line(plan.store), "bold"),
+        f"  {words.counted(len(plan.proposals), 'proposal')}, {recommended} recommended",
+        hang=2,
+    )
+    for proposal in plan.proposals:
+        screen.blank()
+        show_proposal(screen, proposal, exact)
+    for remark in plan.remarks:
+        screen.blank()
+        screen.add(remark)
+    return screen.take()
+
+
+def show_diff(screen: Screen, before: Mapping[str, str], after: Mapping[str, str]) -> bool:
+    """The changed lines of masked files. Returns whether there were any."""
+    names = [name for name in {**before, **after} if before.get(name) != after.get(name)]
+    for name in names:
+        screen.blank()
+        screen.add((one_line(name), "bold"), ("" if name in after else "  deleted", "error"))
+        old, new = (
+            [line for line in files.get(name, "").split("\n") if not _SPACER.fullmatch(line)]
+            for files in (before, after)
+        )
+        for kind, start, end, other, other_end in SequenceMatcher(None, old, new, len(old) > 2000).get_opcodes():
+            if kind != "equal":
+                for line in old[start:end]:
+                    screen.add(("- ", "error"), (line, "dim"), hang=2)
+                for line in new[other:other_end]:
+                    screen.add(("+ ", "good"), line, hang=2)
+        if old == new:
+            screen.add(("Only its form changes.", "dim"), indent=2)
+    return bool(names)

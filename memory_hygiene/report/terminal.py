@@ -1,0 +1,96 @@
+"""The audit as its owner sees it in a terminal."""
+
+from collections import Counter
+
+from memory_hygiene.analysis.result import Audit, StoreAudit
+from memory_hygiene.model import Finding
+from memory_hygiene.report import words
+from memory_hygiene.report.screen import Screen
+from memory_hygiene.text.inert import one_line
+from memory_hygiene.text.pointer import shortest
+
+_SHOWN_FILES = 8
+
+
+def show_finding(screen: Screen, finding: Finding) -> None:
+    prose, command = words.split_command(finding.message)
+    screen.add((f"{finding.severity:<8}", finding.severity), (finding.rule, "bold"), f"  {prose}", indent=2, hang=8)
+    if finding.excerpt and finding.entry is None:
+        screen.add((finding.excerpt, "marked"), indent=10)
+    if command:
+        screen.command("", command, indent=10)
+
+
+def _files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
+    documents = [one for one in store.study.store.documents if one.raw is not None or one.entries]
+    shown = [one for one in documents if one.role != "topic"][:_SHOWN_FILES]
+    for document in shown:
+        tokens = f"{'' if audit.exact else '~'}{store.cost.files[document.name]:,} tokens"
+        details = f"  {words.counted(len(document.entries), 'entry', 'entries')}, {tokens}"
+        screen.gauge(one_line(document.name), document.size, document.limit, (details, "dim"))
+    if len(documents) > len(shown):
+        screen.add((f"and {words.counted(len(documents) - len(shown), 'more file')}", "dim"), indent=2)
+
+
+def _findings(screen: Screen, store: StoreAudit, notes: bool) -> None:
+    shown = [finding for finding in store.findings if notes or finding.severity != "note"]
+    for file, item, findings in words.by_place(store, shown):
+        screen.blank()
+        if item:
+            key = f" {one_line(store.study.masker(item.entry.key).text, 40)}," if item.entry.key else ""
+            screen.add(
+                (one_line(item.label), "bold"), (f" {key} line {item.entry.line}, {words.age(item)}", "dim"), hang=2
+            )
+            pieces = words.marked(item.text, [span for finding in findings for span in finding.spans])
+            screen.add(*((text, "marked" if hit else "") for text, hit in pieces), indent=2)
+        else:
+            screen.add((one_line(file), "bold"))
+        for finding in findings:
+            show_finding(screen, finding)
+            for other in finding.related[:1] if finding.group == "redundancy" else ():
+                screen.add((one_line(store.study.by_ref[other].text, 200), "dim"), indent=10)
+    if hidden := Counter(finding.rule for finding in store.findings if finding.severity == "note" and not notes):
+        screen.blank()
+        listed = ", ".join(f"{rule} ({count})" for rule, count in hidden.items())
+        screen.add((f"Notes, shown with --notes: {listed}", "dim"), hang=2)
+
+
+def _memories(screen: Screen, store: StoreAudit) -> None:
+    rows, closing = words.memory_verdicts(store)
+    for name, flagged, reason in rows:
+        screen.add(
+            ("flagged " if flagged else "-       ", "error" if flagged else "dim"),
+            one_line(name),
+            (f"  {reason}", "" if flagged else "dim"),
+            indent=2,
+            hang=8,
+        )
+    screen.blank()
+    screen.add((closing, "bold"))
+
+
+def _store(screen: Screen, audit: Audit, store: StoreAudit, notes: bool) -> None:
+    source = store.study.store
+    screen.add((one_line(source.path), "bold"), (f"  {source.host} {one_line(source.title)}", "dim"), hang=2)
+    if source.host == "anthropic":
+        _memories(screen, store)
+    else:
+        _files(screen, audit, store)
+        _findings(screen, store, notes)
+    screen.blank()
+    for remark in store.remarks:
+        screen.add((remark, "dim"))
+    screen.add((words.summary(store), "bold"), " ", words.cost_line(audit, store))
+    if store.report:
+        screen.command("Report: ", shortest(store.report))
+    if store.study.host and any(finding.severity != "note" for finding in store.findings):
+        screen.command("Next:   ", f"memory-hygiene merge {store.study.arguments}")
+
+
+def render_audit(audit: Audit, screen: Screen, notes: bool = False) -> str:
+    for store in audit.stores:
+        screen.blank()
+        _store(screen, audit, store, notes)
+    if line := words.judge_line(audit):
+        screen.add(line)
+    return screen.take()
