@@ -143,6 +143,7 @@ class Config:
     shared: Mapping[str, Any] = field(default_factory=dict)
     stores: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by absolute path, or anthropic:ID
     flags: Mapping[str, Any] = field(default_factory=dict)
+    named: bool = False  # whether the file was given, and would not be found by itself
 
     def settings(self, *names: str) -> Settings:
         """The settings of the store that goes by any of these names."""
@@ -185,6 +186,7 @@ def load_config(file: Path | None = None, **flags: Any) -> Config:
     """Read `file`, else $MEMORY_HYGIENE_CONFIG, else the platform's settings file if there is one."""
     flags = {key: value for key, value in flags.items() if value is not None}
     _check(flags, _KEYS, "command line", tables=True)
+    named = file is not None
     if file is None and os.environ.get(CONFIG_VARIABLE):
         file = Path(os.environ[CONFIG_VARIABLE])
     if file is None:
@@ -202,7 +204,7 @@ def load_config(file: Path | None = None, **flags: Any) -> Config:
     for table in tables:
         path = _beside(file, table.pop("path"))
         stores[path] = _table(table, file, f"{file} [[stores]]")
-    return Config(file, _table(values, file, str(file)), stores, flags)
+    return Config(file, _table(values, file, str(file)), stores, flags, named)
 
 
 def state_root(given: Path | None = None) -> Path:

@@ -73,10 +73,17 @@ class Place:
         self.judge: Judge | None = None
 
     @property
+    def options(self) -> str:
+        """What the next command must repeat to find the same state and the same ceilings."""
+        config = self.run.config
+        given = {key: str(config.flags[key]) for key in ("host", "memory_limit", "user_limit") if key in config.flags}
+        given |= {"config": str(config.file)} if config.named else {}
+        given |= {"state_dir": str(self.folder.root)} if self.run.state_dir else {}
+        return "".join(f" --{key.replace('_', '-')} {quoted(value)}" for key, value in given.items())
+
+    @property
     def arguments(self) -> str:
-        state = f" --state-dir {quoted(str(self.folder.root))}" if self.run.state_dir else ""
-        forced = f" --host {self.run.config.flags['host']}" if "host" in self.run.config.flags else ""
-        return quoted(self.path) + forced + state
+        return quoted(self.path) + self.options
 
     @property
     def editable(self) -> EditableHost:

@@ -23,3 +23,17 @@ NowOption = Annotated[str | None, typer.Option("--now", metavar="YYYY-MM-DD", he
 HostOption = Annotated[
     str | None, typer.Option("--host", metavar="HOST", help="hermes, claude-code, openclaw, markdown or export.")
 ]
+JudgeOption = Annotated[
+    str | None,
+    typer.Option("--judge", metavar="PROVIDER:MODEL", help="Also ask a model: anthropic:MODEL or openai:MODEL."),
+]
+JudgeUrlOption = Annotated[
+    str | None, typer.Option("--judge-url", metavar="URL", help="The judge's base URL, such as a local server's.")
+]
+MemoryLimitOption = Annotated[int | None, typer.Option(metavar="N", help="The ceiling of MEMORY.md.")]
+UserLimitOption = Annotated[int | None, typer.Option(metavar="N", help="The ceiling of USER.md.")]
+MaxEntriesOption = Annotated[int | None, typer.Option(metavar="N", help="Note a file with more entries. Default: 5.")]
+MaxEntryCharsOption = Annotated[int | None, typer.Option(metavar="N", help="Flag a longer entry. Default: 400.")]
+TargetOption = Annotated[int | None, typer.Option(metavar="PERCENT", help="Make room down to this fill. Default: 80.")]
+DirectOption = Annotated[bool, typer.Option("--direct", help="Write even where an outside edit has a cost (OpenClaw).")]
+ViaAgentOption = Annotated[bool, typer.Option("--via-agent", help="Print the memory edits for the agent to make.")]

@@ -136,6 +136,13 @@ def changing(place: Place) -> Iterator[None]:
         yield
 
 
+def settle(place: Place) -> None:
+    """Recover before a question is asked, so that no lock is held while it waits."""
+    if place.journal.interrupted():
+        with changing(place):
+            pass
+
+
 def guard_outside_write(place: Place, direct: bool, remedy: str) -> None:
     if (cost := place.editable.outside_write_cost) and not direct:
         raise RefusedError(cost, remedy)

@@ -69,6 +69,6 @@ def check_texts(morning: Morning, choice: Choice) -> None:
         if fault := _fault(morning, choice, text, in_memory):
             raise RefusedError(f"its new text cannot be written, because {fault}", "Edit that text.")
     topics = [topic for item in offer.items if (topic := morning.study.topic_of(item))]
-    if topics and proposal.after and not own and f"]({topics[0].name}" in offer.items[0].text:
-        if f"]({topics[0].name}" not in proposal.after:
-            raise RefusedError(f"it would leave {topics[0].name} with no link", "Keep the link, or REMOVE the line.")
+    link = f"]({topics[0].name}" if topics else ""
+    if link and proposal.after and not own and link in offer.items[0].text and link not in proposal.after:
+        raise RefusedError(f"it would leave {topics[0].name} with no link", "Keep the link, or REMOVE the line.")

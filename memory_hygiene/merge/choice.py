@@ -73,7 +73,8 @@ def _is_done(agenda: "Agenda", proposal: Proposal) -> bool:
 def choose(agenda: "Agenda", proposals: Sequence[Proposal]) -> list[Choice]:
     study = agenda.morning.study
     offers = {offer.proposal.entry_hash: offer for offer in agenda.offers}
-    choices, claimed = [], {}
+    choices = []
+    claimed: dict[str, str] = {}
     for proposal in map(_normal, proposals):
         offer = _own_offer(agenda, proposal, offers)
         if offer is None and _is_done(agenda, proposal):

@@ -1,5 +1,6 @@
 """The plan as JSON. Reading checks shapes only: whether it may be applied is the batch's question."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import date
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from memory_hygiene.errors import UsageError
-from memory_hygiene.model import Action, Destination, DestinationKind, HostName, Plan, Proposal, Ref
+from memory_hygiene.model import Action, Destination, DestinationKind, HostName, Plan, Proposal, Ref, Store
 from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.stores.structured import parse_json
 from memory_hygiene.text.inert import to_json
@@ -19,6 +20,18 @@ _REMEDY = "Correct it, or make a new one with `memory-hygiene plan --out FILE`."
 def dump_plan(plan: Plan) -> str:
     values = {"schema": SCHEMA, "store": plan.store, "host": plan.host, "date": str(plan.date), "basis": plan.basis}
     return to_json({**values, "proposals": [asdict(one) for one in plan.proposals], "remarks": plan.remarks}) + "\n"
+
+
+def save_plan(plan: Plan, path: Path, store: Store) -> None:
+    real = os.path.realpath(path)
+    if any(document.path and os.path.realpath(document.path) == real for document in store.documents):
+        raise UsageError(f"{path} is a memory file", "Give --out another file.")
+    try:
+        # Opened in place, since it may be a pipe. Only its owner may read a new one.
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(dump_plan(plan).encode())
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}", "Give --out another file.") from None
 
 
 class _Fields:
@@ -42,7 +55,8 @@ class _Fields:
         return self.values[key]
 
 
-def _proposal(fields: _Fields) -> Proposal:
+def proposal_from(values: object, where: str) -> Proposal:
+    fields = _Fields(values, where)
     destinations = [_Fields(one, f"{fields.where}, a destination") for one in fields.get("destinations", list, [])]
     twin = _Fields(fields.get("twin", dict, {}), f"{fields.where}, twin")
     return Proposal(
@@ -82,6 +96,6 @@ def load_plan(path: Path) -> Plan:
         day = date.fromisoformat(fields.get("date", str))
     except ValueError:
         raise UsageError(f'{path}: "date" must be YYYY-MM-DD', _REMEDY) from None
-    proposals = (_Fields(one, f"{path}, proposal {n}") for n, one in enumerate(fields.get("proposals", list), 1))
+    proposals = (proposal_from(one, f"{path}, proposal {n}") for n, one in enumerate(fields.get("proposals", list), 1))
     host = fields.one_of("host", HostName) if "host" in fields.values else None
-    return Plan(fields.get("store", str), host, day, tuple(map(_proposal, proposals)), fields.get("basis", str, ""))
+    return Plan(fields.get("store", str), host, day, tuple(proposals), fields.get("basis", str, ""))

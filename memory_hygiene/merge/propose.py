@@ -9,10 +9,11 @@ from memory_hygiene.merge import dedupe, reasons, settle
 from memory_hygiene.merge.compose import Composer, retrieval_test
 from memory_hygiene.merge.judged import add_judged
 from memory_hygiene.merge.offer import Dispute, Offer, Part
-from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.read import Morning, read_morning
 from memory_hygiene.merge.room import make_room
 from memory_hygiene.merge.sections import join_sections
 from memory_hygiene.model import Destination, Plan, Proposal
+from memory_hygiene.place import Place
 from memory_hygiene.text.spans import touches
 
 
@@ -136,4 +137,17 @@ def propose(morning: Morning) -> Agenda:
     if judge := morning.place.judge:
         add_judged(composer, judge, offers, agenda.remarks)
     agenda.offers = settle.settled(composer, [*_file_offers(morning), *join_sections(study, offers)])
+    return agenda
+
+
+def make_agenda(place: Place) -> Agenda:
+    """Read and propose. A judge's answers are saved, so that `apply` withholds what it called sensitive."""
+    agenda = propose(read_morning(place))
+    if place.judge:
+        study = agenda.morning.study
+        with place.folder.lock(place.settings.lock_timeout):
+            ledger = place.ledger()
+            ledger.judged.update(study.ledger.judged)
+            ledger.entries.update({item.id: item.sighting for item in study.items if item.sighting.get("withheld")})
+            ledger.save(place.folder.ledger)
     return agenda

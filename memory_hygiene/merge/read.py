@@ -20,6 +20,7 @@ class Morning:
     findings: list[Finding]
     dropped: int  # flags of the last report that no longer hold
     by_entry: dict[Ref, list[Finding]]
+    problems: list[str]  # what a judge left unjudged
 
     def flags(self, item: Item) -> list[Finding]:
         return self.by_entry.get(item.ref, [])
@@ -40,4 +41,4 @@ def read_morning(place: Place) -> Morning:
     for finding in audit.findings:
         if finding.entry:
             by_entry[Ref(finding.file, finding.entry)].append(finding)
-    return Morning(place, host, audit.study, audit.findings, audit.resolved, dict(by_entry))
+    return Morning(place, host, audit.study, audit.findings, audit.resolved, dict(by_entry), audit.problems)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.checks import check_texts
@@ -35,7 +36,8 @@ def sizes_after(morning: Morning, offers: Sequence[Offer]) -> dict[str, int]:
 
 def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
     """The first move to a folder carries its pointer, and the later ones depend on that move."""
-    memory, carriers = morning.study.loaded_texts(), {}
+    memory = morning.study.loaded_texts()
+    carriers: dict[Path, str] = {}
     for position, offer in sorted(enumerate(offers), key=lambda pair: not pair[1].proposal.recommended):
         for folder in unpointed(morning.study, offer.proposal, memory):
             if folder in carriers:

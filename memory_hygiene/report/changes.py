@@ -1,12 +1,13 @@
 """Before and after, for a terminal: one proposal, a whole plan, or whole files."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 
 from memory_hygiene.model import Plan, Proposal
 from memory_hygiene.report import words
 from memory_hygiene.report.screen import Screen, Segment
+from memory_hygiene.state.history import Commit
 from memory_hygiene.text.inert import one_line
 
 _TOKEN = r"\[SECRET-\d+\]|[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+|\s+|."
@@ -46,6 +47,7 @@ def _yes(answer: bool) -> str:
 def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[str, str] | None = None) -> None:
     """`twin` is the label and text of the closest other entry."""
     standing = ("recommended", "good") if proposal.recommended else ("your call", "warning")
+    standing = ("as you changed it", "warning") if proposal.author == "owner" else standing
     action = (proposal.action, _ACTION_STYLES[proposal.action])
     screen.add(
         (proposal.id, "bold"),
@@ -95,6 +97,14 @@ def render_plan(plan: Plan, screen: Screen, exact: bool) -> str:
         screen.blank()
         screen.add(remark)
     return screen.take()
+
+
+def show_log(screen: Screen, commits: Iterable[Commit]) -> None:
+    for commit in commits:
+        style = "bold" if commit.merge and commit.kind != "before" else ""
+        screen.add((f"{commit.id[:8]}  {commit.when:%Y-%m-%d %H:%M}  ", "dim"), (commit.subject, style), hang=28)
+        for line in filter(None, commit.body.splitlines()):
+            screen.add(line, indent=4, hang=2)
 
 
 def show_diff(screen: Screen, before: Mapping[str, str], after: Mapping[str, str]) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from memory_hygiene.text.inert import visible
 
@@ -59,7 +60,7 @@ class Screen:
             self.lines.append("")
 
     def field(self, name: str, *segments: str | Segment) -> None:
-        self.add((f"{name:<10}", "dim"), *segments, indent=2, hang=10)
+        self.add((f"{name:<9} ", "dim"), *segments, indent=2, hang=10)
 
     def command(self, lead: str, command: str, indent: int = 0) -> None:
         """Never wrapped, so that it can be copied."""
@@ -81,6 +82,11 @@ class Screen:
             indent=2,
             hang=2,
         )
+
+    def side_by_side(self, left: "Screen", right: "Screen") -> None:
+        for one, other in zip_longest(left.lines, right.lines, fillvalue=""):
+            gap = " " * ((left.width or 0) - width_of(re.sub(r"\x1b\[[\d;]*m", "", one)))
+            self.lines.append(f"  {one}{gap} {self._paint('│', 'dim')} {other}".rstrip())
 
     def take(self) -> str:
         text, self.lines = "".join(f"{line}\n" for line in self.lines), []

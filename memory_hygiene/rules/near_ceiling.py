@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.model import Finding
-from memory_hygiene.rules.support import hermes
+from memory_hygiene.rules.support import from_host, hermes
 
 NEARLY_FULL = 90  # per cent
 
@@ -20,3 +20,4 @@ def check(study: Study) -> Iterator[Finding]:
         if document.limit and document.limit * NEARLY_FULL <= document.size * 100 <= document.limit * 100:
             message = f"Nearly full: {document.limit - document.size:,} of {document.limit:,} left."
             yield Finding("near-ceiling", "warning", document.name, message)
+    yield from from_host(study, "near-ceiling")  # a limit of another kind, such as lines

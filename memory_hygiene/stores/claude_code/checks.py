@@ -27,7 +27,7 @@ def lost_lines(index: Document, measured: Measure) -> Iterator[Finding]:
 def few_lines_left(index: Document, measured: Measure) -> Iterator[Finding]:
     """The size rule sees only characters, and short lines reach the other limit first."""
     if _NEAR * MAX_LINES <= measured.lines <= MAX_LINES and index.size < _NEAR * (index.limit or MAX_UNITS):
-        message = f"has {measured.lines} of the {MAX_LINES} lines that Claude Code loads"
+        message = f"Nearly full: {measured.lines} of the {MAX_LINES} lines that Claude Code loads."
         yield Finding("near-ceiling", "warning", index.name, message)
 
 

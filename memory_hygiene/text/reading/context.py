@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from memory_hygiene.text.cues import DATE, NUMBER, THING
-from memory_hygiene.text.reading.signs import FIRM, HINT, LIKELY, SILENT, STATED, SURE, Unit, Verdict
+from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, SILENT, STATED, SURE, Unit, Verdict
 from memory_hygiene.text.reading.verdict import leads_somewhere
 
 _LINE = frozenset({"line"})

@@ -1,0 +1,3 @@
+from memory_hygiene.cli import main
+
+main()

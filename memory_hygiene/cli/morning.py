@@ -1,0 +1,171 @@
+"""The `merge`, `plan` and `apply` commands."""
+
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memory_hygiene.cli import console, options
+from memory_hygiene.errors import UsageError
+
+if TYPE_CHECKING:
+    from memory_hygiene.merge.commit import Applied
+    from memory_hygiene.place import Place
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+
+
+def merge(
+    path: options.PathArgument = None,
+    target: options.TargetOption = None,
+    direct: options.DirectOption = False,
+    via_agent: options.ViaAgentOption = False,
+    memory_limit: options.MemoryLimitOption = None,
+    user_limit: options.UserLimitOption = None,
+    max_entries: options.MaxEntriesOption = None,
+    max_entry_chars: options.MaxEntryCharsOption = None,
+    judge: options.JudgeOption = None,
+    judge_url: options.JudgeUrlOption = None,
+    host: options.HostOption = None,
+    config: options.ConfigOption = None,
+    state_dir: options.StateOption = None,
+    now: options.NowOption = None,
+) -> None:
+    """Walk Read, Propose, Dedupe and Commit, with one key for each decision.
+
+    Nothing changes before the last confirmation, and your answers are kept if you quit.
+
+    \b
+    Examples:
+      memory-hygiene merge
+      memory-hygiene merge ~/.hermes --target 70
+    """
+    from memory_hygiene.cli.context import chosen_place, start
+
+    run = start(
+        config, state_dir, now, judge, judge_url, host=host, target=target, memory_limit=memory_limit,
+        user_limit=user_limit, max_entries=max_entries, max_entry_chars=max_entry_chars,
+    )  # fmt: skip
+    if not console.is_interactive():
+        remedy = "In a script, run `memory-hygiene plan --out FILE`, then `memory-hygiene apply FILE --approve p1,p3`."
+        raise UsageError("merge needs a terminal, so nothing was changed", remedy)
+    from memory_hygiene.cli.walk import walk
+
+    place = chosen_place(run, path)
+    via_agent = via_agent or (bool(place.editable.outside_write_cost) and not direct)
+    if applied := walk(place, direct, via_agent):
+        _show_outcome(place, applied)
+
+
+def plan(
+    path: options.PathArgument = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the plan as JSON, for `apply`.")] = None,
+    form: Annotated[Format, typer.Option("--format", help="What to print.")] = Format.text,
+    target: options.TargetOption = None,
+    memory_limit: options.MemoryLimitOption = None,
+    user_limit: options.UserLimitOption = None,
+    max_entries: options.MaxEntriesOption = None,
+    max_entry_chars: options.MaxEntryCharsOption = None,
+    judge: options.JudgeOption = None,
+    judge_url: options.JudgeUrlOption = None,
+    host: options.HostOption = None,
+    config: options.ConfigOption = None,
+    state_dir: options.StateOption = None,
+    now: options.NowOption = None,
+) -> None:
+    """Print the proposals of a merge, and ask nothing. It changes no memory.
+
+    \b
+    Examples:
+      memory-hygiene plan ~/.hermes
+      memory-hygiene plan ~/.hermes --out plan.json
+    """
+    from memory_hygiene.cli.context import start
+    from memory_hygiene.merge.planfile import dump_plan, save_plan
+    from memory_hygiene.merge.propose import make_agenda
+    from memory_hygiene.place import one_place, quoted
+    from memory_hygiene.report import changes, markdown
+
+    run = start(
+        config, state_dir, now, judge, judge_url, host=host, target=target, memory_limit=memory_limit,
+        user_limit=user_limit, max_entries=max_entries, max_entry_chars=max_entry_chars,
+    )  # fmt: skip
+    place = one_place(run, path)
+    agenda = make_agenda(place)
+    made = agenda.plan()
+    if out:
+        save_plan(made, out, agenda.morning.study.store)
+    if form is Format.text:
+        console.write(changes.render_plan(made, console.screen(), run.tokenizer.exact))
+    else:
+        console.write(dump_plan(made) if form is Format.json else markdown.render_plan(made))
+    if out and made.proposals:
+        command = f"memory-hygiene apply {quoted(os.fspath(out))}{place.options}"
+        console.tell(f"\nNext: {command} --approve ID,ID (or --yes, for all that are recommended)")
+    if agenda.morning.problems:
+        raise typer.Exit(2)
+
+
+def _show_outcome(place: "Place", applied: "Applied", dry_run: bool = False) -> None:
+    """With edits for the agent, stdout holds those alone."""
+    from memory_hygiene.cli.outcome import show_applied, show_batch
+
+    stream = sys.stdout if applied.agent_edits is None else sys.stderr
+    screen = console.screen(stream)
+    if dry_run:
+        show_batch(screen, applied.batch, applied.after)
+        screen.blank()
+        screen.add("A dry run: nothing was written.")
+    else:
+        show_applied(screen, place, applied)
+    console.write(screen.take(), stream)
+    if applied.agent_edits is not None:
+        console.write(applied.agent_edits.rstrip("\n") + "\n")
+
+
+def apply(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A plan from `plan --out`. It may be edited.")],
+    approve: Annotated[list[str] | None, typer.Option(metavar="IDS", help="The proposals, such as p1,p3.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Approve every recommended change.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and show the change, and write nothing.")] = False,
+    allow_loss: Annotated[bool, typer.Option("--allow-loss", help="Accept edits that drop lasting text.")] = False,
+    direct: options.DirectOption = False,
+    via_agent: options.ViaAgentOption = False,
+    memory_limit: options.MemoryLimitOption = None,
+    user_limit: options.UserLimitOption = None,
+    host: options.HostOption = None,
+    config: options.ConfigOption = None,
+    state_dir: options.StateOption = None,
+    now: options.NowOption = None,
+) -> None:
+    """Apply the approved proposals of a plan, whole or not at all.
+
+    \b
+    Examples:
+      memory-hygiene apply plan.json --approve p1,p3
+      memory-hygiene apply plan.json --yes --dry-run
+    """
+    from memory_hygiene.cli.context import start
+    from memory_hygiene.merge.commit import Mode, approved, commit
+    from memory_hygiene.merge.planfile import load_plan
+    from memory_hygiene.place import place_at
+
+    run = start(config, state_dir, now, host=host, memory_limit=memory_limit, user_limit=user_limit)
+    loaded = load_plan(file)
+    ids = [one for listed in approve or () for one in listed.replace(",", " ").split()]
+    if not ids and not yes:
+        raise UsageError("nothing is approved, so nothing was changed", "Give --approve p1,p3 or --yes.")
+    if ids and yes:
+        raise UsageError("--approve and --yes exclude each other", "Give one of them.")
+    place = place_at(run, loaded.store, host or loaded.host)
+    proposals = approved(loaded, ids or None)
+    seen = [proposal.entry_hash for proposal in proposals if ids]
+    applied = commit(place, loaded, proposals, Mode(dry_run, allow_loss, direct, via_agent), seen)
+    _show_outcome(place, applied, dry_run)

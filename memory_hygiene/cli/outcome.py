@@ -1,0 +1,71 @@
+"""Shows what a batch would do, and what it did."""
+
+from collections import Counter
+
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.merge.batch import Batch
+from memory_hygiene.merge.commit import Applied
+from memory_hygiene.place import Place
+from memory_hygiene.report.changes import show_diff
+from memory_hygiene.report.screen import Screen
+from memory_hygiene.text.inert import one_line
+
+
+def show_fill(screen: Screen, before: Study, after: Study) -> None:
+    """Each file against its ceiling."""
+    screen.blank()
+    for document in after.store.documents:
+        earlier = before.store.document(document.name)
+        changed = earlier is not None and earlier.size != document.size
+        if document.raw is not None and document.role != "topic" and (document.limit or changed):
+            was = f"  was {earlier.size:,}" if earlier and changed else ""
+            screen.gauge(one_line(document.name), document.size, document.limit, (was, "dim"))
+
+
+def show_batch(screen: Screen, batch: Batch, after: Study) -> None:
+    before = batch.morning.study
+    show_diff(screen, before.snapshot, after.snapshot)
+    added: dict[str, list[str]] = {}
+    for destination in (one for choice in batch.choices for one in choice.proposal.destinations):
+        if destination.kind not in ("memory", "topic"):  # those are in the diff
+            added.setdefault(destination.path, []).append(destination.text)
+    for path, texts in added.items():
+        screen.blank()
+        screen.add((one_line(path), "bold"))
+        for text in texts:
+            screen.add(("+ ", "good"), text, hang=2)
+    for change in batch.others:
+        if change.after is None:
+            screen.blank()
+            screen.add((one_line(str(change.path)), "bold"), ("  deleted", "error"))
+    show_fill(screen, before, after)
+
+
+def show_applied(screen: Screen, place: Place, applied: Applied) -> None:
+    counts = Counter(choice.proposal.action for choice in applied.batch.choices)
+    tally = ", ".join(f"{count} {action}" for action, count in counts.items())
+    screen.blank()
+    if not applied.merge_id:
+        screen.add(("No file changed.", "bold"), f" Remembered: {counts['KEEP']} KEEP." if counts["KEEP"] else "")
+    elif applied.agent_edits is None:
+        screen.add((f"Merge {applied.merge_id} is applied: {tally}.", "bold"))
+    else:
+        screen.add((f"Merge {applied.merge_id} waits for the agent: {tally}.", "bold"))
+    show_fill(screen, applied.before, applied.after)
+    screen.blank()
+    for proposal, destination, obstacle in applied.retrievals:
+        if obstacle:
+            failed = (f"Retrieval test failed for {proposal.id}: ", "error")
+            screen.add(failed, f"{one_line(destination.path)}: {obstacle}.", hang=2)
+    if passed := [one_line(one.path) for _, one, obstacle in applied.retrievals if not obstacle]:
+        screen.add(("Retrieval test passed: ", "good"), ", ".join(dict.fromkeys(passed)), hang=2)
+    if any("secret" in one.offer.proposal.rules and one.proposal.action != "KEEP" for one in applied.batch.choices):
+        screen.add(("Rotate each secret that was in memory: ", "warning"), "the model's provider has seen it.")
+    if any(one.limit and one.size > one.limit for one in applied.after.store.documents):
+        screen.command("Still over. Another pass: ", f"memory-hygiene merge {place.arguments}")
+    if applied.merge_id:
+        screen.command("To reverse it: ", f"memory-hygiene undo {place.arguments}")
+    if applied.agent_edits is not None:
+        screen.blank()
+        screen.add("Memory itself is unchanged. Give the agent these edits, and the next audit closes the merge.")
+        screen.blank()

@@ -1,0 +1,246 @@
+"""The commands that look back, or go back: `undo`, `recover`, `log`, `diff`, `find`, `restore` and `purge`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memory_hygiene.cli import console
+from memory_hygiene.cli.options import (
+    ConfigOption,
+    DirectOption,
+    HostOption,
+    NowOption,
+    PathArgument,
+    StateOption,
+    ViaAgentOption,
+)
+
+if TYPE_CHECKING:
+    from memory_hygiene.analysis.study import Study
+    from memory_hygiene.place import Place
+
+MergeOption = Annotated[
+    str | None, typer.Option("--merge", metavar="ID", help="A merge from `log`. Default: the last.")
+]
+
+
+def _place(path: str | None, host: str | None, config: Path | None, state: Path | None, now: str | None) -> "Place":
+    from memory_hygiene.cli.context import chosen_place, start
+
+    return chosen_place(start(config, state, now, host=host), path)
+
+
+def _show(headline: str, before: "Study", after: "Study", changes: bool) -> None:
+    from memory_hygiene.cli.outcome import show_fill
+    from memory_hygiene.report.changes import show_diff
+
+    screen = console.screen()
+    screen.add((headline, "bold"))
+    if changes:
+        show_diff(screen, before.snapshot, after.snapshot)
+    show_fill(screen, before, after)
+    console.write(screen.take())
+
+
+def undo(
+    path: PathArgument = None,
+    merge_id: MergeOption = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    direct: DirectOption = False,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Reverse a merge, and keep what the agent has written since.
+
+    \b
+    Examples:
+      memory-hygiene undo
+      memory-hygiene undo ~/.hermes --merge 2026-12-25-1 --yes
+    """
+    from memory_hygiene.cli.keys import confirm
+    from memory_hygiene.merge import bookkeeping
+    from memory_hygiene.merge import undo as reversing
+
+    place = _place(path, host, config, state_dir, now)
+    if not yes:
+        bookkeeping.settle(place)
+        preview = reversing.preview(place, merge_id)
+        merge_id = preview.merge["id"]
+        _show(f"Undoing merge {merge_id} would do this:", preview.before, preview.after, changes=True)
+        if not confirm("undo it", "Add --yes."):
+            return
+    undone = reversing.undo(place, merge_id, direct)
+    _show(f"Merge {undone.merge['id']} is undone.", undone.before, undone.after, changes=False)
+
+
+def recover(
+    path: PathArgument = None,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Finish or roll back an interrupted merge.
+
+    \b
+    Example:
+      memory-hygiene recover ~/.hermes
+    """
+    from memory_hygiene.merge import bookkeeping
+
+    place = _place(path, host, config, state_dir, now)
+    with place.folder.lock(place.settings.lock_timeout):
+        news = bookkeeping.recover(place)
+    console.say(news or "No merge was interrupted.")
+
+
+def log(
+    path: PathArgument = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, metavar="N", help="How many commits.")] = 30,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """List the merges, and the nights on which memory had changed.
+
+    \b
+    Example:
+      memory-hygiene log ~/.hermes -n 5
+    """
+    from memory_hygiene.report.changes import show_log
+
+    screen, commits = console.screen(), _place(path, host, config, state_dir, now).history.log(limit)
+    show_log(screen, commits)
+    console.write(screen.take())
+    if not commits:
+        console.tell("There is no history yet. `memory-hygiene audit` starts it.")
+
+
+def diff(
+    path: PathArgument = None,
+    merge_id: MergeOption = None,
+    commit: Annotated[str | None, typer.Option(metavar="ID", help="A commit from `log`, such as a night's.")] = None,
+    live: Annotated[bool, typer.Option("--live", help="What has changed since the last commit.")] = False,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Show memory before and after a merge or a night.
+
+    \b
+    Examples:
+      memory-hygiene diff
+      memory-hygiene diff ~/.hermes --live
+    """
+    from memory_hygiene.merge.versions import compared
+    from memory_hygiene.report.changes import show_diff
+
+    title, before, after = compared(_place(path, host, config, state_dir, now), merge_id, commit, live)
+    screen = console.screen()
+    screen.add((title, "bold"))
+    if not show_diff(screen, before, after):
+        screen.add("No memory file differs.")
+    console.write(screen.take())
+
+
+def find(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="A few words of it, in any case.")],
+    path: PathArgument = None,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Say where a text is, or where it went and when. Exit 1 if it is nowhere.
+
+    \b
+    Example:
+      memory-hygiene find "force-push"
+    """
+    from memory_hygiene.cli.context import start
+    from memory_hygiene.errors import UsageError
+    from memory_hygiene.merge import past
+    from memory_hygiene.place import editable_places, quoted
+
+    if not text.strip():
+        raise UsageError("there is no text to find", "Give a few words of the entry.")
+    places, found = editable_places(start(config, state_dir, now, host=host), path), False
+    for place in places:
+        if lines := past.find(place, text):
+            console.say(*[f"{quoted(place.path)}:"] * (len(places) > 1), *lines)
+            found = True
+    if not found:
+        console.tell("That text is neither in memory, nor beside it, nor in the history.")
+        raise typer.Exit(1)
+
+
+def restore(
+    path: PathArgument = None,
+    ids: Annotated[
+        list[str] | None, typer.Option("--id", metavar="ID", help="From `find`, or a `vanished` finding.")
+    ] = None,
+    text: Annotated[str | None, typer.Option("--text", help="Words that only this entry had.")] = None,
+    direct: DirectOption = False,
+    via_agent: ViaAgentOption = False,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Bring an entry back from the history. `undo` reverses this too.
+
+    \b
+    Examples:
+      memory-hygiene restore --text "force-push"
+      memory-hygiene restore ~/.hermes --id 3fa9c1d2e4b5a6f7
+    """
+    from memory_hygiene.merge import restore as restoring
+
+    restored = restoring.restore(_place(path, host, config, state_dir, now), ids or [], text, direct, via_agent)
+    if restored.agent_edits is None:
+        _show("Restored.", restored.before, restored.after, changes=True)
+    else:
+        console.tell("Memory is unchanged. Give the agent these edits.")
+        console.write(restored.agent_edits.rstrip("\n") + "\n")
+
+
+def purge(
+    path: PathArgument = None,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Take a secret out of the history, reports and journals.
+
+    It takes the value from stdin, and asks for it on a terminal. With no value, it removes what today's detector
+    finds. A merge whose journal held the secret can no longer be undone.
+
+    \b
+    Examples:
+      memory-hygiene purge ~/.hermes
+      pass show staging/db | memory-hygiene purge ~/.hermes
+    """
+    from getpass import getpass
+
+    from memory_hygiene.merge import purge as purging
+    from memory_hygiene.report.words import counted
+
+    place = _place(path, host, config, state_dir, now)
+    if sys.stdin and sys.stdin.isatty():
+        value = getpass("The secret (not shown), or Enter for what the detector finds: ")
+    else:
+        value = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if sys.stdin else ""
+    done = purging.purge(place, value.strip() or None)
+    counts = counted(done.history, "commit"), counted(done.reports, "report"), counted(len(done.journals), "journal")
+    console.say(f"Purged from {counts[0]}, {counts[1]} and {counts[2]}.")
+    if done.journals:
+        console.say(f"These merges can no longer be undone: {', '.join(done.journals)}.")
+    if done.still_in:
+        console.say(f"It is still in {', '.join(done.still_in)}, and masked from now on. `merge` moves it to .env.")

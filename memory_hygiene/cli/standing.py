@@ -1,0 +1,90 @@
+"""The `verify`, `status` and `explain` commands."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memory_hygiene.cli import console
+from memory_hygiene.cli.options import ConfigOption, HostOption, NowOption, PathsArgument, StateOption
+from memory_hygiene.errors import HygieneError
+
+if TYPE_CHECKING:
+    from memory_hygiene.place import Place, Run
+
+
+def _for_each(run: "Run", paths: list[str] | None, action: Callable[["Place", bool], int]) -> None:
+    """One store that cannot be read does not hide the others. `action` is told whether there are several."""
+    from memory_hygiene.place import find_places
+
+    places, problems = find_places(run, paths or [])
+    worst = 0
+    for place in places:
+        try:
+            worst = max(worst, action(place, len(places) > 1))
+        except HygieneError as error:
+            problems.append(str(error))
+    for problem in problems:
+        console.complain(problem)
+    raise typer.Exit(2 if problems else worst)
+
+
+def verify(
+    paths: PathsArgument = None,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Say whether the last merge held. Exit 1 if it did not.
+
+    \b
+    Example:
+      memory-hygiene verify ~/.hermes
+    """
+    from memory_hygiene.cli.context import start
+    from memory_hygiene.night import verify as verifying
+
+    def action(place: "Place", several: bool) -> int:
+        verdict = verifying.verify(place)
+        console.say(f"{place.path}: " * several + verdict.lines[0], *(f"  {line}" for line in verdict.lines[1:]))
+        return int(verdict.failed)
+
+    _for_each(start(config, state_dir, now, host=host), paths, action)
+
+
+def status(
+    paths: PathsArgument = None,
+    host: HostOption = None,
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+    now: NowOption = None,
+) -> None:
+    """Give one line for each store: fill, trend, open findings and last audit.
+
+    \b
+    Example:
+      memory-hygiene status
+    """
+    from memory_hygiene.cli.context import start
+    from memory_hygiene.night.verify import status_line
+
+    def action(place: "Place", several: bool) -> int:
+        console.say(status_line(place))
+        return 0
+
+    _for_each(start(config, state_dir, now, host=host), paths, action)
+
+
+def explain(
+    rule: Annotated[str | None, typer.Argument(metavar="[RULE]", help="Default: list every rule.")] = None,
+) -> None:
+    """Print a rule's manual, with examples.
+
+    \b
+    Example:
+      memory-hygiene explain near-ceiling
+    """
+    from memory_hygiene.report import manual
+
+    console.write(manual.render_rule(rule, console.screen()) if rule else manual.render_index(console.screen()))

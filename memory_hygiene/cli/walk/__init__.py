@@ -1,0 +1,103 @@
+"""The morning walk in a terminal: Read, Propose, Dedupe, Commit."""
+
+from memory_hygiene.cli import console
+from memory_hygiene.cli.keys import press
+from memory_hygiene.cli.outcome import show_batch, show_fill
+from memory_hygiene.cli.walk import frame
+from memory_hygiene.cli.walk.dispute import ask_dispute
+from memory_hygiene.cli.walk.proposal import ask_offer
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge import bookkeeping
+from memory_hygiene.merge.batch import prepare
+from memory_hygiene.merge.commit import Applied, Mode, commit
+from memory_hygiene.merge.offer import Dispute
+from memory_hygiene.merge.propose import make_agenda
+from memory_hygiene.merge.review import Review
+from memory_hygiene.place import Place, quoted
+from memory_hygiene.report import words
+from memory_hygiene.report.terminal import show_finding
+
+
+def _read(review: Review) -> None:
+    morning = review.agenda.morning
+    study, screen = morning.study, frame.step("Read")
+    audited = f"last audit {study.ledger.last_audit[:10]}" if study.ledger.last_audit else "never audited"
+    screen.add((quoted(morning.place.path), "bold"), (f"  {study.store.host}, {audited}", "dim"), hang=2)
+    show_fill(screen, study, study)
+    screen.blank()
+    dropped = f" Flags of the last report that no longer hold: {morning.dropped}." * bool(morning.dropped)
+    resumed = f", {len(review.answers)} of them answered earlier" * bool(review.answers)
+    screen.add(f"The live files have {words.tally(morning.findings)}.{dropped}")
+    screen.add(f"{words.counted(len(review.questions), 'decision')} to make{resumed}.")
+    for finding in morning.findings:
+        # No proposal answers these.
+        if finding.entry is None and finding.severity != "note" and finding.group in ("change", "trust", "sensitive"):
+            screen.blank()
+            screen.add((finding.file, "bold"))
+            show_finding(screen, finding)
+    for remark in review.agenda.remarks:
+        screen.blank()
+        screen.add(remark)
+    console.write(screen.take())
+
+
+def _confirm(review: Review) -> tuple[str, bool]:
+    """The last key, and whether the owner was shown a loss."""
+    morning, screen = review.agenda.morning, frame.step("Commit")
+    ways_out = {"b": "back", "q": "quit"}
+    try:
+        batch = prepare(morning, review.choices())
+    except RefusedError as error:
+        screen.add(("This cannot be applied: ", "error"), str(error))
+        console.write(screen.take())
+        return press(ways_out), False
+    if not batch.memory and not batch.others:
+        console.write(screen.take())
+        return "y", False
+    show_batch(screen, batch, bookkeeping.outcome_of(morning.place, morning.study, batch.memory))
+    frame.show_losses(screen, batch.losses)
+    screen.blank()
+    console.write(screen.take())
+    changes = words.counted(sum(choice.proposal.action != "KEEP" for choice in batch.choices), "change")
+    return press({"y": f"apply {changes}{', with that loss' * bool(batch.losses)}", **ways_out}), bool(batch.losses)
+
+
+def _decide(review: Review) -> bool | None:
+    """Ask until the owner confirms. Returns whether they accepted a loss, or None if they quit."""
+    questions = review.questions
+    position = next((n for n, one in enumerate(questions) if one.key not in review.answers), len(questions))
+    while True:
+        if position == len(questions):
+            key, loss = _confirm(review)
+            if key == "y":
+                return loss
+        else:
+            question = questions[position]
+            review.seen.update(item.id for item in question.items)
+            subject = question.subject
+            key = (
+                ask_dispute(review, question, subject)
+                if isinstance(subject, Dispute)
+                else ask_offer(review, question, subject)
+            )
+        if key == "q":
+            return None
+        position = {"b": max(position - 1, 0), "c": len(questions)}.get(key, position + 1)
+
+
+def walk(place: Place, direct: bool, via_agent: bool) -> Applied | None:
+    bookkeeping.settle(place)
+    review = Review(make_agenda(place))
+    _read(review)
+    loss = None
+    try:
+        loss = _decide(review) if review.questions else False
+    finally:
+        if loss is None:
+            saved = f" Your {words.counted(len(review.answers), 'answer')} will be here next time."
+            console.say(f"\nNothing was changed.{saved * bool(review.answers)}")
+    if loss is None:
+        return None
+    shown = [one["id"] for one in review.agenda.morning.study.ledger.losses]
+    mode = Mode(allow_loss=loss, direct=direct, via_agent=via_agent)
+    return commit(place, review.agenda.plan(), review.proposals(), mode, review.seen, shown)

@@ -1,0 +1,51 @@
+"""What every screen of the walk has: its step, the running total, and the ways on."""
+
+from collections.abc import Sequence
+
+from memory_hygiene.cli import console
+from memory_hygiene.merge.batch import memory_edits
+from memory_hygiene.merge.choice import Choice
+from memory_hygiene.merge.layout import lay_out
+from memory_hygiene.merge.review import Question, Review
+from memory_hygiene.report.screen import Screen, Segment
+from memory_hygiene.text.inert import one_line
+
+STEPS = ("Read", "Propose", "Dedupe", "Commit")
+WAYS_ON = {"s": "skip", "b": "back", "c": "go to commit", "q": "quit"}
+
+
+def step(name: str, detail: str = "") -> Screen:
+    screen = console.screen()
+    trail: list[Segment] = []
+    for one in STEPS:
+        trail += [(f"[{one}]", "key") if one == name else (one, "dim"), (" > " * (one != STEPS[-1]), "dim")]
+    trail.append((f"  {detail} " if detail else " ", ""))
+    rule = "─" * ((screen.width or 80) - 3 - sum(len(text) for text, _ in trail))
+    screen.add("")
+    screen.add(("── ", "dim"), *trail, (rule, "dim"), wrap=False)
+    return screen
+
+
+def question_step(review: Review, question: Question) -> Screen:
+    answer = review.answers.get(question.key)
+    earlier = f", you chose {answer.action}" if answer else ""
+    return step(question.step, f"{review.questions.index(question) + 1} of {len(review.questions)}{earlier}")
+
+
+def show_total(screen: Screen, review: Review, choices: Sequence[Choice], files: Sequence[str]) -> None:
+    """The size of these files, with every change approved so far and the one on the screen."""
+    morning = review.agenda.morning
+    store = morning.study.store
+    changed = {one.name: one for one in lay_out(morning.host, store, memory_edits(morning, choices))}
+    for document in (changed.get(one.name, one) for one in store.documents if one.name in files):
+        over = document.limit is not None and document.size > document.limit
+        size = f"{document.size:,}/{document.limit:,}" if document.limit else f"{document.size:,} chars"
+        screen.field(one_line(document.name), "after this: ", (size, "error" if over else "bold"))
+
+
+def show_losses(screen: Screen, losses: Sequence[str]) -> None:
+    if losses:
+        screen.blank()
+        screen.add(("Only the history would still have this lasting text:", "error"))
+        for loss in losses:
+            screen.add(loss, indent=2, hang=2)

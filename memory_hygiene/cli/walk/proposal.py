@@ -1,0 +1,104 @@
+"""Asks about one proposal."""
+
+from dataclasses import replace
+
+from memory_hygiene.cli import console
+from memory_hygiene.cli.keys import edit_line, edit_text, press
+from memory_hygiene.cli.walk import frame
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge import revise
+from memory_hygiene.merge.checks import check_texts
+from memory_hygiene.merge.losses import find_losses
+from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.review import Question, Review, kept
+from memory_hygiene.merge.settle import measured
+from memory_hygiene.model import DestinationKind, Proposal
+from memory_hygiene.report.changes import show_proposal
+from memory_hygiene.text.overlap import closest
+
+_PLACES: dict[DestinationKind, tuple[str, str]] = {
+    "fact": ("f", "facts"),
+    "skill": ("s", "a skill"),
+    "handoff": ("h", "handoff note"),
+    "postmortem": ("p", "postmortem"),
+    "project": ("j", "project file"),
+    "memory": ("m", "the other memory file"),
+    "topic": ("t", "its topic file"),
+}
+
+
+def _twin(review: Review, offer: Offer) -> tuple[str, str] | None:
+    study = review.agenda.morning.study
+    twin = study.by_id.get(offer.proposal.twin_hash or "")
+    if not twin and len(offer.items) == 1:
+        others = [item for item in study.items if item is not offer.items[0] and not item.suspect]
+        match = closest(offer.items[0].text, [item.text for item in others])
+        twin = others[match[0]] if match else None
+    return (twin.label, twin.text) if twin else None
+
+
+def _show(review: Review, question: Question, offer: Offer, draft: Proposal) -> bool:
+    """Returns whether the draft may be approved."""
+    morning, screen = review.agenda.morning, frame.question_step(review, question)
+    try:
+        choices = review.choices((question, draft))
+        own = [choice for choice in choices if choice.proposal.entry_hash == draft.entry_hash]
+        for choice in own:
+            check_texts(morning, choice)
+            chars, tokens = measured(morning, choice)
+            draft = replace(draft, char_delta=chars, token_delta=tokens)
+        show_proposal(screen, draft, morning.place.run.tokenizer.exact, _twin(review, offer))
+        gaining = [one.path.rpartition("/")[2] for one in draft.destinations if one.kind == "memory"]
+        frame.show_total(screen, review, choices, [draft.file, *gaining])
+        losses = find_losses(morning.study, choices)
+        frame.show_losses(screen, [loss for loss in losses if any(loss.startswith(one.label) for one in own)])
+        allowed = True
+    except RefusedError as error:
+        screen = frame.question_step(review, question)
+        masked = replace(draft, after=draft.after and morning.study.masker(draft.after).text)
+        show_proposal(screen, masked, morning.place.run.tokenizer.exact)
+        screen.blank()
+        screen.add(("It cannot be approved like this: ", "error"), str(error))
+        allowed = False
+    screen.blank()
+    console.write(screen.take())
+    return allowed
+
+
+def _reroute(review: Review, offer: Offer, draft: Proposal) -> Proposal:
+    composer = review.agenda.composer
+    kinds = {_PLACES[kind][0]: kind for kind in revise.kinds_for(composer, offer)}
+    key = press({**{key: _PLACES[kind][1] for key, kind in kinds.items()}, "x": "the history alone", "b": "back"})
+    if key == "b":
+        return draft
+    draft = revise.rerouted(composer, offer, draft, kinds.get(key))
+    there = next((one for one in draft.destinations if one.kind == kinds.get(key)), None)
+    if there and there.kind not in ("memory", "topic"):
+        return revise.with_path(draft, there.kind, edit_line("File: ", there.path))
+    return draft
+
+
+def ask_offer(review: Review, question: Question, offer: Offer) -> str:
+    """Record the answer, and return the key that ended the question. An edit is shown before it can be approved."""
+    answer, draft = review.answers.get(question.key), offer.proposal
+    if answer and answer.action != "KEEP":
+        draft = replace(draft, action=answer.action, after=answer.after, destinations=answer.destinations)
+    drifted = draft.category == "drift"
+    while True:
+        allowed = _show(review, question, offer, draft)
+        keys = {"a": "approve"} if allowed and draft.action != "KEEP" else {}
+        keys["k"] = "keep, it is still true" if drifted else "keep"
+        if offer.items:
+            keys |= {"e": "say what is true now" if drifted else "edit", "d": "destination"}
+        key = press(keys | frame.WAYS_ON)
+        if key == "e":
+            from_scratch = (drifted or not draft.after) and draft.author != "owner" and not offer.withheld
+            start = draft.before if from_scratch and (drifted or not draft.destinations) else draft.after or ""
+            if (text := edit_text(start)) != start:
+                draft = revise.reworded(draft, text)
+        elif key == "d":
+            draft = _reroute(review, offer, draft)
+        else:
+            if key in "aks":
+                review.answer(question, {"a": draft, "k": kept(offer.proposal)}.get(key))
+            return key

@@ -1,0 +1,58 @@
+"""A proposal as its owner changes it: other words, or another destination."""
+
+from dataclasses import replace
+
+from memory_hygiene.merge.compose import Composer, retrieval_test
+from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part
+from memory_hygiene.merge.reasons import whole
+from memory_hygiene.model import Action, Destination, DestinationKind, Proposal
+
+_NOWHERE = ("poison", "sensitive", "personal")  # these go to the history alone
+
+
+def _with(proposal: Proposal, after: str | None, destinations: tuple[Destination, ...]) -> Proposal:
+    moves = any(one.kind in (*LASTING_KINDS, "env") for one in destinations) or (destinations and not after)
+    action: Action = "MOVE" if moves else "TRIM" if after else "REMOVE"
+    test = proposal.retrieval_test if destinations == proposal.destinations else retrieval_test(destinations)
+    return replace(proposal, action=action, after=after, destinations=destinations, retrieval_test=test, author="owner")
+
+
+def reworded(proposal: Proposal, text: str) -> Proposal:
+    if text == (proposal.after or ""):
+        return proposal
+    revised = _with(proposal, text or None, proposal.destinations)
+    return replace(revised, retrieval_test=retrieval_test(())) if proposal.action == "KEEP" else revised
+
+
+def kinds_for(composer: Composer, offer: Offer) -> list[DestinationKind]:
+    """Where this host's agent could find the text of this offer."""
+    study, item = composer.study, offer.items[0]
+    possible: dict[DestinationKind, object] = {
+        "fact": True,
+        "skill": composer.morning.host.skills_folder,
+        "handoff": True,
+        "postmortem": True,
+        "project": study.settings.destinations.project,
+        "memory": study.other_file(item),
+        "topic": study.topic_of(item),
+    }
+    return [kind for kind, there in possible.items() if there]
+
+
+def rerouted(composer: Composer, offer: Offer, proposal: Proposal, kind: DestinationKind | None) -> Proposal:
+    """Send what leaves to `kind`, or to the history alone. If nothing was to leave, the whole entry does."""
+    item = offer.items[0]
+    if len(offer.items) > 1 or offer.proposal.author != "rules":
+        text = "\n".join(one.text for one in offer.proposal.destinations) or offer.proposal.before
+        return _with(
+            proposal, proposal.after, (Destination(kind, composer.path_for(item, kind, text), text),) if kind else ()
+        )
+    parts = [part if part.category in _NOWHERE else replace(part, route=kind) for part in offer.parts[0]]
+    fresh = composer.offer(item, parts or [Part(whole(item), "chosen", "", False, "", kind)]).proposal
+    own_words = proposal.author == "owner" and proposal.after not in (None, offer.proposal.after)
+    return _with(proposal, proposal.after if own_words else fresh.after, fresh.destinations)
+
+
+def with_path(proposal: Proposal, kind: DestinationKind, path: str) -> Proposal:
+    moved = tuple(replace(one, path=path) if one.kind == kind else one for one in proposal.destinations)
+    return _with(proposal, proposal.after, moved)
