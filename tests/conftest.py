@@ -1,6 +1,7 @@
 """Keeps every test away from the real home folder, settings, credentials and network."""
 
 import os
+import shutil
 import socket
 from pathlib import Path
 
@@ -9,6 +10,11 @@ import pytest
 HERMES_PYTHON = os.environ.get("HERMES_TEST_PYTHON")
 VOCABULARY = os.environ.get("TEST_VOCABULARY")
 FOREIGN = ("MEMORY_HYGIENE_", "HERMES_", "OPENCLAW_", "CLAUDE_", "ANTHROPIC_", "OPENAI_", "XDG_", "GIT_", "TIKTOKEN_")
+
+
+def missing(reason):
+    """In CI, a test that lacks its tool fails instead of being skipped."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +43,7 @@ def loopback_only(monkeypatch):
 def hermes_python():
     """The interpreter of an environment with the real hermes-agent, which scripts/test builds."""
     if not HERMES_PYTHON:
-        pytest.skip("needs hermes-agent: run scripts/test")
+        missing("needs hermes-agent: run scripts/test")
     return Path(HERMES_PYTHON)
 
 
@@ -45,5 +51,10 @@ def hermes_python():
 def vocabulary():
     """The o200k_base vocabulary file, which scripts/test fetches."""
     if not VOCABULARY:
-        pytest.skip("needs the tokenizer's vocabulary: run scripts/test")
+        missing("needs the tokenizer's vocabulary: run scripts/test")
     return Path(VOCABULARY)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or shutil.which("chromium-browser") or missing("needs Chromium")
