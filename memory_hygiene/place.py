@@ -13,13 +13,13 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Config, Settings, state_root
 from memory_hygiene.errors import HygieneError, UnreadableError, UsageError
 from memory_hygiene.model import Store
+from memory_hygiene.report.words import short_path
 from memory_hygiene.state.folder import StateFolder
 from memory_hygiene.state.history import History
 from memory_hygiene.state.journal import Journal
 from memory_hygiene.state.ledger import Ledger
 from memory_hygiene.stores import registry
 from memory_hygiene.stores.base import EditableHost, Host
-from memory_hygiene.text.pointer import shortest
 from memory_hygiene.text.tokens import Tokenizer, get_tokenizer
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def moment(value: str | date | None) -> datetime:
 
 def quoted(path: str) -> str:
     """A path as one would type it."""
-    short = shortest(Path(path)) if path.startswith("/") else path
+    short = short_path(path)
     return f"~/{shlex.quote(short[2:])}" if short.startswith("~/") else shlex.quote(short)
 
 

@@ -13,7 +13,6 @@ from memory_hygiene.errors import UsageError
 
 if TYPE_CHECKING:
     from memory_hygiene.merge.commit import Applied
-    from memory_hygiene.place import Place
 
 
 class Format(StrEnum):
@@ -61,7 +60,7 @@ def merge(
     place = chosen_place(run, path)
     via_agent = via_agent or (bool(place.editable.outside_write_cost) and not direct)
     if applied := walk(place, direct, via_agent):
-        _show_outcome(place, applied)
+        _show_outcome(applied)
 
 
 def plan(
@@ -113,7 +112,7 @@ def plan(
         raise typer.Exit(2)
 
 
-def _show_outcome(place: "Place", applied: "Applied", dry_run: bool = False) -> None:
+def _show_outcome(applied: "Applied", dry_run: bool = False) -> None:
     """With edits for the agent, stdout holds those alone."""
     from memory_hygiene.cli.outcome import show_applied, show_batch
 
@@ -124,7 +123,7 @@ def _show_outcome(place: "Place", applied: "Applied", dry_run: bool = False) -> 
         screen.blank()
         screen.add("A dry run: nothing was written.")
     else:
-        show_applied(screen, place, applied)
+        show_applied(screen, applied)
     console.write(screen.take(), stream)
     if applied.agent_edits is not None:
         console.write(applied.agent_edits.rstrip("\n") + "\n")
@@ -153,19 +152,10 @@ def apply(
       memory-hygiene apply plan.json --yes --dry-run
     """
     from memory_hygiene.cli.context import start
-    from memory_hygiene.merge.commit import Mode, approved, commit
+    from memory_hygiene.merge.approval import apply_approved
+    from memory_hygiene.merge.commit import Mode
     from memory_hygiene.merge.planfile import load_plan
-    from memory_hygiene.place import place_at
 
     run = start(config, state_dir, now, host=host, memory_limit=memory_limit, user_limit=user_limit)
-    loaded = load_plan(file)
-    ids = [one for listed in approve or () for one in listed.replace(",", " ").split()]
-    if not ids and not yes:
-        raise UsageError("nothing is approved, so nothing was changed", "Give --approve p1,p3 or --yes.")
-    if ids and yes:
-        raise UsageError("--approve and --yes exclude each other", "Give one of them.")
-    place = place_at(run, loaded.store, host or loaded.host)
-    proposals = approved(loaded, ids or None)
-    seen = [proposal.entry_hash for proposal in proposals if ids]
-    applied = commit(place, loaded, proposals, Mode(dry_run, allow_loss, direct, via_agent), seen)
-    _show_outcome(place, applied, dry_run)
+    mode = Mode(dry_run, allow_loss, direct, via_agent)
+    _show_outcome(apply_approved(run, load_plan(file), approve or (), yes, mode), dry_run)

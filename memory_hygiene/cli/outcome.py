@@ -5,10 +5,10 @@ from collections import Counter
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.merge.batch import Batch
 from memory_hygiene.merge.commit import Applied
-from memory_hygiene.place import Place
 from memory_hygiene.report.changes import show_diff
 from memory_hygiene.report.screen import Screen
 from memory_hygiene.text.inert import one_line
+from memory_hygiene.text.pointer import shortest
 
 
 def show_fill(screen: Screen, before: Study, after: Study) -> None:
@@ -37,11 +37,12 @@ def show_batch(screen: Screen, batch: Batch, after: Study) -> None:
     for change in batch.others:
         if change.after is None:
             screen.blank()
-            screen.add((one_line(str(change.path)), "bold"), ("  deleted", "error"))
+            screen.add((one_line(shortest(change.path)), "bold"), ("  deleted", "error"))
     show_fill(screen, before, after)
 
 
-def show_applied(screen: Screen, place: Place, applied: Applied) -> None:
+def show_applied(screen: Screen, applied: Applied) -> None:
+    place = applied.batch.morning.place
     counts = Counter(choice.proposal.action for choice in applied.batch.choices)
     tally = ", ".join(f"{count} {action}" for action, count in counts.items())
     screen.blank()
@@ -58,7 +59,9 @@ def show_applied(screen: Screen, place: Place, applied: Applied) -> None:
             failed = (f"Retrieval test failed for {proposal.id}: ", "error")
             screen.add(failed, f"{one_line(destination.path)}: {obstacle}.", hang=2)
     if passed := [one_line(one.path) for _, one, obstacle in applied.retrievals if not obstacle]:
-        screen.add(("Retrieval test passed: ", "good"), ", ".join(dict.fromkeys(passed)), hang=2)
+        screen.add(("Retrieval test passed:", "good"))
+        for path in dict.fromkeys(passed):
+            screen.add(path, indent=2, hang=2)
     if any("secret" in one.offer.proposal.rules and one.proposal.action != "KEEP" for one in applied.batch.choices):
         screen.add(("Rotate each secret that was in memory: ", "warning"), "the model's provider has seen it.")
     if any(one.limit and one.size > one.limit for one in applied.after.store.documents):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from memory_hygiene.analysis.item import Item
@@ -10,20 +11,21 @@ from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part
 from memory_hygiene.merge.read import Morning
 from memory_hygiene.model import Action, Destination, DestinationKind, Proposal, Risk
 from memory_hygiene.stores import envfile
+from memory_hygiene.stores.base import Passage
 from memory_hygiene.text import trim
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.pointer import shortest
 from memory_hygiene.text.spans import union
 
 _TESTS = {
-    "skill": "The agent's skill index lists the skill, and {path} has the steps.",
+    "skill": "The agent's skill index lists the skill, which has the steps.",
     "fact": "A line in memory names the folder of {path}, which has the text.",
     "project": "A line in memory names the folder of {path}, which has the text.",
     "topic": "The index still links to {path}, which has the text.",
     "memory": "{path} is loaded on every turn, and has the text.",
     "env": "Memory names the variable, and {path} has its value.",
-    "handoff": "{path} has the text.",
-    "postmortem": "{path} has the text.",
+    "handoff": "The handoff note has the text.",
+    "postmortem": "The postmortem has the text.",
 }
 
 
@@ -51,7 +53,10 @@ class Composer:
             return str(document.path.relative_to(root)) if document and document.path else ""
         heading = self.study.masker(item.entry.headings[-1]).text if item.entry.headings else ""
         # The name of an entry that may be poison is not one to give a file.
-        subject = (None if item.suspect else item.reading.subject) or heading or text
+        subject = (None if item.suspect else item.reading.subject) or heading
+        if kind == "postmortem" and not trim.label_of(item.text):
+            subject = ""  # an event is named for itself, and not for the rule that it stood beside
+        subject = subject or re.sub(r"\b(?:[a-z]{1,3}|An?|The|On|In|with|from|that)\b(?![._/-])", " ", text[:400])
         return paths.note_path(self.study, kind, subject, next((part.day for part in parts if part.day), None))
 
     def _destinations(self, item: Item, parts: Sequence[Part], stays: str, names: dict[str, str]) -> list[Destination]:
@@ -120,8 +125,19 @@ class Composer:
             rules=tuple(dict.fromkeys(["secret"] * bool(names) + [part.rule for part in parts])),
             twin=twin.ref if twin else None, twin_hash=twin.id if twin else None,
         )  # fmt: skip
+        if any(part.category == "covered" for part in parts):
+            proposal = replace(proposal, retrieval_test=self._copy_test(item, proposal))
         withheld = tuple(span for part in parts if part.category == "poison" for span in part.spans)
         return Offer(proposal, (item,), (after or None,), (tuple(parts),), withheld)
+
+    def _copy_test(self, item: Item, proposal: Proposal) -> str:
+        others = proposal.retrieval_test if proposal.destinations or proposal.twin else ""
+        copy = self.copy_of(item)
+        return f"The {copy.kind} {one_line(copy.name)} has the text. {others}".strip() if copy else others
+
+    def copy_of(self, item: Item) -> Passage | None:
+        """What says the same outside memory."""
+        return next((covered.passage for covered in self.study.covered if covered.item is item), None)
 
     def keep(self, item: Item) -> Offer:
         """For an entry that is flagged, and in which nothing can safely be cut."""

@@ -136,7 +136,7 @@ def propose(morning: Morning) -> Agenda:
             agenda.remarks.append(remark)
     if judge := morning.place.judge:
         add_judged(composer, judge, offers, agenda.remarks)
-    agenda.offers = settle.settled(composer, [*_file_offers(morning), *join_sections(study, offers)])
+    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *_file_offers(morning)])
     return agenda
 
 

@@ -21,6 +21,10 @@ class Question:
     subject: Offer | Dispute
 
     @property
+    def recommended(self) -> bool:
+        return isinstance(self.subject, Offer) and self.subject.proposal.recommended
+
+    @property
     def items(self) -> list[Item]:
         offers = self.subject.sides if isinstance(self.subject, Dispute) else (self.subject,)
         return [item for offer in offers for item in offer.items]
@@ -39,6 +43,12 @@ def _questions(agenda: Agenda) -> Iterator[Question]:
         yield Question(f"{older.proposal.entry_hash}/{newer.proposal.entry_hash}", "Dedupe", Dispute((older, newer)))
 
 
+def _urgency(question: Question) -> tuple[bool, bool, bool]:
+    """Within a step, what is unsafe comes first and what is optional last, for an owner who stops early."""
+    unsafe = any(item.suspect or item.masked.secrets for item in question.items)
+    return question.step == "Dedupe", not unsafe, not question.recommended
+
+
 def kept(proposal: Proposal) -> Proposal:
     return replace(proposal, action="KEEP", after=proposal.before, destinations=())
 
@@ -46,13 +56,17 @@ def kept(proposal: Proposal) -> Proposal:
 class Review:
     def __init__(self, agenda: Agenda) -> None:
         self.agenda = agenda
-        self.questions = sorted(_questions(agenda), key=lambda question: question.step == "Dedupe")
+        self.questions = sorted(_questions(agenda), key=_urgency)
+        self._positions = {question.key: position for position, question in enumerate(self.questions)}
         self.answers: dict[str, Proposal] = {}
         self.seen: set[str] = set()  # the ids of the entries that were on the screen
         saved = agenda.morning.study.ledger.review.get("answers", {})
         for question in self.questions:
             if question.key in saved:
                 self._resume(question, saved[question.key])
+
+    def position(self, question: Question) -> int:
+        return self._positions[question.key]
 
     def _resume(self, question: Question, saved: object) -> None:
         """An answer that no longer fits the files is asked again."""
@@ -72,6 +86,16 @@ class Review:
             self.answers[question.key] = proposal
         elif not self.answers.pop(question.key, None):
             return
+        self._save()
+
+    def open_recommendations(self) -> list[Question]:
+        return [question for question in self.questions if question.recommended and question.key not in self.answers]
+
+    def approve_all(self, questions: list[Question]) -> None:
+        self.answers |= {one.key: one.subject.proposal for one in questions if isinstance(one.subject, Offer)}
+        self._save()
+
+    def _save(self) -> None:
         place = self.agenda.morning.place
         with place.folder.lock(place.settings.lock_timeout):
             ledger = place.ledger()
@@ -92,7 +116,7 @@ class Review:
 
     def without_claim(self, question: Question, side: Offer) -> Proposal:
         """What drops one side of a contradiction. It cuts nothing else that the owner has not approved."""
-        item, earlier = side.items[0], self.questions[: self.questions.index(question)]
+        item, earlier = side.items[0], self.questions[: self.position(question)]
         approved = self.answers.get(item.id)
         parts = [
             part

@@ -12,6 +12,7 @@ from memory_hygiene.text.inert import one_line
 
 _TOKEN = r"\[SECRET-\d+\]|[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+|\s+|."
 _MAX_TOKENS = 3000  # matching is quadratic
+_MAX_PAIRED_LINES = 200
 _ACTION_STYLES = {"KEEP": "good", "TRIM": "warning", "MOVE": "command", "REMOVE": "error"}
 _SPACER = re.compile(r"\s*§?\s*")
 
@@ -78,7 +79,7 @@ def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[s
     if proposal.entry:
         asked = proposal.questions
         answers = f"needed at start: {_yes(asked.needed_at_start)}; prevents a mistake: {_yes(asked.prevents_mistake)}"
-        screen.field("Entry", (f"{answers}; lasting: {_yes(asked.lasting)}", "dim"))
+        screen.field("Questions", (f"{answers}; lasting: {_yes(asked.lasting)}", "dim"))
     if proposal.depends_on:
         screen.field("Needs", ", ".join(proposal.depends_on))
 
@@ -86,7 +87,7 @@ def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[s
 def render_plan(plan: Plan, screen: Screen, exact: bool) -> str:
     recommended = sum(proposal.recommended for proposal in plan.proposals)
     screen.add(
-        (one_line(plan.store), "bold"),
+        (one_line(words.short_path(plan.store)), "bold"),
         f"  {words.counted(len(plan.proposals), 'proposal')}, {recommended} recommended",
         hang=2,
     )
@@ -107,6 +108,23 @@ def show_log(screen: Screen, commits: Iterable[Commit]) -> None:
             screen.add(line, indent=4, hang=2)
 
 
+def _is_edit_of(new: str, old: str) -> bool:
+    changes = word_diff(old, new)
+    return sum(len(text) for text, style in changes if not style) > 0.6 * len(new)
+
+
+def _show_lines(screen: Screen, old: list[str], new: list[str]) -> None:
+    """A line that was only edited stands once, with its changes marked."""
+    pairable = len(old) <= _MAX_PAIRED_LINES
+    for line in old:
+        if pairable and new and _is_edit_of(new[0], line):
+            screen.add(("~ ", "warning"), *word_diff(line, new.pop(0)), hang=2)
+        else:
+            screen.add(("- ", "error"), (line, "gone"), hang=2)
+    for line in new:
+        screen.add(("+ ", "good"), line, hang=2)
+
+
 def show_diff(screen: Screen, before: Mapping[str, str], after: Mapping[str, str]) -> bool:
     """The changed lines of masked files. Returns whether there were any."""
     names = [name for name in {**before, **after} if before.get(name) != after.get(name)]
@@ -119,10 +137,7 @@ def show_diff(screen: Screen, before: Mapping[str, str], after: Mapping[str, str
         )
         for kind, start, end, other, other_end in SequenceMatcher(None, old, new, len(old) > 2000).get_opcodes():
             if kind != "equal":
-                for line in old[start:end]:
-                    screen.add(("- ", "error"), (line, "dim"), hang=2)
-                for line in new[other:other_end]:
-                    screen.add(("+ ", "good"), line, hang=2)
+                _show_lines(screen, old[start:end], new[other:other_end])
         if old == new:
             screen.add(("Only its form changes.", "dim"), indent=2)
     return bool(names)

@@ -11,7 +11,7 @@ from memory_hygiene.text.inert import visible
 Segment = tuple[str, str]  # text, style
 _CODES = {
     "bold": "1", "dim": "2", "error": "1;31", "warning": "33", "note": "2", "good": "32", "command": "36",
-    "marked": "1;4;33", "cut": "9;31", "added": "32", "key": "1;36",
+    "marked": "1;4;33", "cut": "9;31", "gone": "31", "added": "32", "key": "1;36",
 }  # fmt: skip
 # Without colour, these must still show.
 _BRACKETS = {"marked": ("«", "»"), "cut": ("[-", "-]"), "added": ("{+", "+}")}

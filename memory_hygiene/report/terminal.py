@@ -12,9 +12,10 @@ from memory_hygiene.text.pointer import shortest
 _SHOWN_FILES = 8
 
 
-def show_finding(screen: Screen, finding: Finding) -> None:
+def show_finding(screen: Screen, finding: Finding, rules: str = "") -> None:
     prose, command = words.split_command(finding.message)
-    screen.add((f"{finding.severity:<8}", finding.severity), (finding.rule, "bold"), f"  {prose}", indent=2, hang=8)
+    level = (f"{finding.severity:<8}", finding.severity)
+    screen.add(level, (rules or finding.rule, "bold"), f"  {prose}", indent=2, hang=8)
     if finding.excerpt and finding.entry is None:
         screen.add((finding.excerpt, "marked"), indent=10)
     if command:
@@ -45,8 +46,11 @@ def _findings(screen: Screen, store: StoreAudit, notes: bool) -> None:
             screen.add(*((text, "marked" if hit else "") for text, hit in pieces), indent=2)
         else:
             screen.add((one_line(file), "bold"))
+        alike: dict[tuple[str, ...], list[Finding]] = {}
         for finding in findings:
-            show_finding(screen, finding)
+            alike.setdefault((finding.severity, finding.message, finding.excerpt * (not item)), []).append(finding)
+        for finding, *others in alike.values():
+            show_finding(screen, finding, ", ".join(dict.fromkeys(one.rule for one in (finding, *others))))
             for other in finding.related[:1] if finding.group == "redundancy" else ():
                 screen.add((one_line(store.study.by_ref[other].text, 200), "dim"), indent=10)
     if hidden := Counter(finding.rule for finding in store.findings if finding.severity == "note" and not notes):
@@ -71,7 +75,9 @@ def _memories(screen: Screen, store: StoreAudit) -> None:
 
 def _store(screen: Screen, audit: Audit, store: StoreAudit, notes: bool) -> None:
     source = store.study.store
-    screen.add((one_line(source.path), "bold"), (f"  {source.host} {one_line(source.title)}", "dim"), hang=2)
+    screen.add(
+        (one_line(words.short_path(source.path)), "bold"), (f"  {source.host} {one_line(source.title)}", "dim"), hang=2
+    )
     if source.host == "anthropic":
         _memories(screen, store)
     else:

@@ -4,14 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from pathlib import Path
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.result import Audit, StoreAudit
 from memory_hygiene.model import SEVERITIES, Finding, Proposal, Ref, Span
+from memory_hygiene.text.pointer import shortest
 from memory_hygiene.text.spans import pieces
 
 _CONTEXT = 90  # characters kept on each side of a marked place, in a long entry
 _WHOLE = 420
+
+
+def short_path(path: str) -> str:
+    return shortest(Path(path)) if path.startswith("/") else path
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -12,7 +12,7 @@ from memory_hygiene.merge.batch import prepare
 from memory_hygiene.merge.commit import Applied, Mode, commit
 from memory_hygiene.merge.offer import Dispute
 from memory_hygiene.merge.propose import make_agenda
-from memory_hygiene.merge.review import Review
+from memory_hygiene.merge.review import Question, Review
 from memory_hygiene.place import Place, quoted
 from memory_hygiene.report import words
 from memory_hygiene.report.terminal import show_finding
@@ -62,27 +62,27 @@ def _confirm(review: Review) -> tuple[str, bool]:
     return press({"y": f"apply {changes}{', with that loss' * bool(batch.losses)}", **ways_out}), bool(batch.losses)
 
 
+def _ask(review: Review, question: Question) -> str:
+    review.seen.update(item.id for item in question.items)
+    if isinstance(question.subject, Dispute):
+        return ask_dispute(review, question, question.subject)
+    return ask_offer(review, question, question.subject)
+
+
 def _decide(review: Review) -> bool | None:
     """Ask until the owner confirms. Returns whether they accepted a loss, or None if they quit."""
-    questions = review.questions
-    position = next((n for n, one in enumerate(questions) if one.key not in review.answers), len(questions))
+    questions, end = review.questions, len(review.questions)
+
+    def first_open(start: int) -> int:
+        return next((n for n in range(start, end) if questions[n].key not in review.answers), end)
+
+    position = first_open(0)
     while True:
-        if position == len(questions):
-            key, loss = _confirm(review)
-            if key == "y":
-                return loss
-        else:
-            question = questions[position]
-            review.seen.update(item.id for item in question.items)
-            subject = question.subject
-            key = (
-                ask_dispute(review, question, subject)
-                if isinstance(subject, Dispute)
-                else ask_offer(review, question, subject)
-            )
-        if key == "q":
-            return None
-        position = {"b": max(position - 1, 0), "c": len(questions)}.get(key, position + 1)
+        key, loss = _confirm(review) if position == end else (_ask(review, questions[position]), False)
+        if key in "yq":
+            return loss if key == "y" else None
+        steps = {"b": max(position - 1, 0), "c": end, "r": first_open(position)}
+        position = steps.get(key, first_open(position + 1))
 
 
 def walk(place: Place, direct: bool, via_agent: bool) -> Applied | None:

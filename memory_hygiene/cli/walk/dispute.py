@@ -28,7 +28,7 @@ def ask_dispute(review: Review, question: Question, dispute: Dispute) -> str:
     screen.side_by_side(*(_column(n, side, width, screen.colour) for n, side in enumerate(dispute.sides, 1)))
     screen.blank()
     console.write(screen.take())
-    key = press({"1": "the first", "2": "the second", "k": "keep both", **frame.WAYS_ON})
+    key = press({"1": "1 is true", "2": "2 is true", "k": "keep both", **frame.WAYS_ON})
     if key in "12":
         review.answer(question, review.without_claim(question, dispute.sides[key == "1"]))
     elif key in "ks":

@@ -29,7 +29,7 @@ def step(name: str, detail: str = "") -> Screen:
 def question_step(review: Review, question: Question) -> Screen:
     answer = review.answers.get(question.key)
     earlier = f", you chose {answer.action}" if answer else ""
-    return step(question.step, f"{review.questions.index(question) + 1} of {len(review.questions)}{earlier}")
+    return step(question.step, f"{review.position(question) + 1} of {len(review.questions)}{earlier}")
 
 
 def show_total(screen: Screen, review: Review, choices: Sequence[Choice], files: Sequence[str]) -> None:

@@ -30,6 +30,10 @@ _PLACES: dict[DestinationKind, tuple[str, str]] = {
 def _twin(review: Review, offer: Offer) -> tuple[str, str] | None:
     study = review.agenda.morning.study
     twin = study.by_id.get(offer.proposal.twin_hash or "")
+    if offer.proposal.category == "covered" and (copy := review.agenda.composer.copy_of(offer.items[0])):
+        lines = study.masker(copy.text).text.split("\n")
+        if match := closest(offer.items[0].text, lines):
+            return f"{copy.kind} {copy.name}", lines[match[0]]
     if not twin and len(offer.items) == 1:
         others = [item for item in study.items if item is not offer.items[0] and not item.suspect]
         match = closest(offer.items[0].text, [item.text for item in others])
@@ -90,7 +94,9 @@ def ask_offer(review: Review, question: Question, offer: Offer) -> str:
         keys["k"] = "keep, it is still true" if drifted else "keep"
         if offer.items:
             keys |= {"e": "say what is true now" if drifted else "edit", "d": "destination"}
-        key = press(keys | frame.WAYS_ON)
+        rest = [one for one in review.open_recommendations() if review.position(one) >= review.position(question)]
+        bulk = {"r": f"approve all {len(rest)} recommended"} if len(rest) > 1 and draft is offer.proposal else {}
+        key = press(keys | frame.WAYS_ON | bulk)
         if key == "e":
             from_scratch = (drifted or not draft.after) and draft.author != "owner" and not offer.withheld
             start = draft.before if from_scratch and (drifted or not draft.destinations) else draft.after or ""
@@ -99,6 +105,8 @@ def ask_offer(review: Review, question: Question, offer: Offer) -> str:
         elif key == "d":
             draft = _reroute(review, offer, draft)
         else:
-            if key in "aks":
+            if key == "r":
+                review.approve_all(rest)
+            elif key in "aks":
                 review.answer(question, {"a": draft, "k": kept(offer.proposal)}.get(key))
             return key
