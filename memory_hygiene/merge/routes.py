@@ -9,25 +9,30 @@ from memory_hygiene.destinations.paths import located
 from memory_hygiene.model import Destination, Proposal
 from memory_hygiene.stores import envfile
 from memory_hygiene.stores.files import read_text
+from memory_hygiene.text.loss import lost
 from memory_hygiene.text.masking import has_placeholder
 from memory_hygiene.text.pointer import leads_to
 from memory_hygiene.text.reading import read
 
 
-def _needs_pointer(study: Study, destination: Destination) -> bool:
+def _needs_pointer(study: Study, proposal: Proposal, destination: Destination) -> bool:
     """Events and passing detail need none, but a rule does, wherever a plan sends it."""
-    if destination.kind in ("handoff", "postmortem"):
-        return all(clause.standing for clause in read(destination.text, study.today).clauses)
-    return destination.kind in ("fact", "project")
+    if destination.kind not in ("handoff", "postmortem"):
+        return destination.kind in ("fact", "project")
+    if all(clause.standing for clause in read(destination.text, study.today).clauses):
+        return True
+    item = study.by_id.get(proposal.entry_hash)
+    rules = [clause.text for clause in item.reading.clauses if clause.standing] if item else []
+    return any(rule in destination.text and lost([rule], [proposal.after or ""]) for rule in rules)
 
 
 def unpointed(study: Study, proposal: Proposal, memory: Sequence[str]) -> list[Path]:
     """The folders to which this proposal sends lasting text, and that no line of `memory` names."""
-    files = [located(study, one) for one in proposal.destinations if _needs_pointer(study, one)]
+    files = [located(study, one) for one in proposal.destinations if _needs_pointer(study, proposal, one)]
     return list(dict.fromkeys(file.parent for file in files if not any(leads_to(text, file) for text in memory)))
 
 
-def _follow(study: Study, destination: Destination) -> str | None:
+def _follow(study: Study, proposal: Proposal, destination: Destination) -> str | None:
     """What stands in the agent's way, if anything."""
     path = located(study, destination)
     content = read_text(path) or ""
@@ -44,12 +49,12 @@ def _follow(study: Study, destination: Destination) -> str | None:
         return None if any(topic and topic.path == path for topic in topics) else "no loaded index line links to it"
     if destination.kind == "memory":
         return None if any(holds(text, destination.text) for text in study.loaded_texts()) else "it is not loaded"
-    pointed = not _needs_pointer(study, destination) or any(leads_to(text, path) for text in study.loaded_texts())
-    return None if pointed else "no loaded line names it"
+    pointed = any(leads_to(text, path) for text in study.loaded_texts())
+    return None if pointed or not _needs_pointer(study, proposal, destination) else "no loaded line names it"
 
 
 def retrieval_tests(study: Study, proposals: Sequence[Proposal]) -> Iterator[tuple[Proposal, Destination, str | None]]:
     """`study` is of the files as the merge left them."""
     for proposal in proposals:
         for destination in proposal.destinations:
-            yield proposal, destination, _follow(study, destination)
+            yield proposal, destination, _follow(study, proposal, destination)

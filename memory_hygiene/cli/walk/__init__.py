@@ -28,7 +28,8 @@ def _read(review: Review) -> None:
     dropped = f" Flags of the last report that no longer hold: {morning.dropped}." * bool(morning.dropped)
     resumed = f", {len(review.answers)} of them answered earlier" * bool(review.answers)
     screen.add(f"The live files have {words.tally(morning.findings)}.{dropped}")
-    screen.add(f"{words.counted(len(review.questions), 'decision')} to make{resumed}.")
+    decisions = f"{words.counted(len(review.questions), 'decision')} to make{resumed}."
+    screen.add(decisions if review.questions else "Nothing to decide.")
     for finding in morning.findings:
         # No proposal answers these.
         if finding.entry is None and finding.severity != "note" and finding.group in ("change", "trust", "sensitive"):
