@@ -1,15 +1,18 @@
 """Passes a whole store through the masking gate. Everything shown or stored is cut from what comes out."""
 
 import hashlib
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 
+from memory_hygiene.analysis.remembered import Remembered
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Purged
 from memory_hygiene.stores.envfile import moved_secrets
 from memory_hygiene.text.masking import Masked, Masker, mask_all
+from memory_hygiene.text.secrets.hits import PLACEHOLDER
+from memory_hygiene.text.secrets.known import is_distinctive
 
 WITHHELD = "[WITHHELD]"
 _SHORTEST_SECRET = 4
@@ -27,7 +30,7 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Gated:
-    entries: list[tuple[Entry, Masked]]
+    entries: list[tuple[Entry, Masked]]  # their headings are masked too
     gaps: list[Gap]
     masker: Masker  # for any other text that may repeat one of these secrets
 
@@ -40,22 +43,11 @@ def entry_ids(entries: Iterable[tuple[Entry, str]]) -> Iterator[str]:
     """An id covers the masked text, the file, the heading path and which occurrence it is."""
     seen: Counter[str] = Counter()
     for entry, text in entries:
-        first = digest(entry.file, *entry.headings, text)
+        # A snapshot numbers a heading's placeholders together with the text around it.
+        headings = [PLACEHOLDER.sub("", heading) for heading in entry.headings]
+        first = digest(entry.file, *headings, text)
         yield digest(first, seen[first]) if seen[first] else first
         seen[first] += 1
-
-
-def purged_values(texts: Iterable[str], purged: Sequence[Purged]) -> set[str]:
-    """The values in these texts that the owner has purged before."""
-    if not purged:
-        return set()
-    return {
-        value
-        for text in texts
-        for start in re.finditer(r"(?<![A-Za-z0-9])\S", text)
-        for one in purged
-        if digest(one["salt"], value := text[start.start() : start.start() + one["length"]]) == one["digest"]
-    }
 
 
 def _gaps(document: Document) -> Iterator[tuple[int, int, str]]:
@@ -68,19 +60,31 @@ def _gaps(document: Document) -> Iterator[tuple[int, int, str]]:
         done = end
 
 
-def pass_gate(store: Store, purged: Sequence[Purged], known: Iterable[str] = ()) -> Gated:
+def pass_gate(store: Store, purged: list[Purged], known: Iterable[str] = ()) -> Gated:
+    """`purged` is the ledger's list of values to recognise, and is brought up to date."""
     entries = [entry for document in store.documents for entry in document.entries]
     gaps = [
         (document.name, *gap) for document in store.documents if _holds_entries(document) for gap in _gaps(document)
     ]
     texts = [entry.text for entry in entries] + [gap[-1] for gap in gaps]
     contexts = [entry.context or " > ".join(entry.headings) for entry in entries] + [""] * len(gaps)
-    known = sorted({*known, *filter(None, moved_secrets(store.root).values()), *purged_values(texts, purged)})
+    remembered = Remembered(purged, store.path)
+    repeated = remembered.repeated_in(texts)
+    moved = filter(is_distinctive, moved_secrets(store.root).values())
+    known = sorted({*known, *moved, *repeated, *remembered.purged_in(texts)})
     masked = mask_all(texts, contexts, known)
+    secrets = [secret for one in masked for secret in one.secrets]
+    counts = Counter(secret.value for secret in secrets if not secret.personal and is_distinctive(secret.value))
+    remembered.keep(repeated | {value for value, count in counts.items() if count > 1}, not store.problems)
+
+    masker, masked_gaps = Masker(known, secrets), masked[len(entries) :]
+    if any(one.secrets for one in masked_gaps):
+        hide = cache(lambda heading: masker(heading).text)
+        entries = [replace(entry, headings=tuple(map(hide, entry.headings))) for entry in entries]
     return Gated(
         list(zip(entries, masked, strict=False)),
-        [Gap(file, line, start, one) for (file, line, start, _), one in zip(gaps, masked[len(entries) :], strict=True)],
-        Masker(known, [secret for one in masked for secret in one.secrets]),
+        [Gap(file, line, start, one) for (file, line, start, _), one in zip(gaps, masked_gaps, strict=True)],
+        masker,
     )
 
 

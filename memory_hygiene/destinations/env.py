@@ -14,16 +14,28 @@ class Names:
     """Gives each value one name, which nothing else in .env has."""
 
     def __init__(self, root: Path | None) -> None:
-        self._values = envfile.moved_secrets(root)
+        self._content = envfile.content(root)
+        self._values = envfile.parse(self._content) if envfile.PREFIX in self._content else {}
 
     def of(self, secret: Secret) -> str:
-        if known := next((name for name, value in self._values.items() if value == secret.value), None):
-            return known
+        for name, value in self._values.items():
+            if value == secret.value and envfile.is_our_name(name):
+                return name
         stem = secret.env_name[:50] if envfile.is_our_name(secret.env_name[:50]) else f"{envfile.PREFIX}SECRET"
         candidates = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(self._values) + 2))
         name = next(name for name in candidates if name not in self._values)
         self._values[name] = secret.value
         return name
+
+    def survives(self, name: str) -> bool:
+        """Whether .env would give back the value that got this name."""
+        return _line(self._content, name, self._values[name]) is not None
+
+
+def _line(content: str, name: str, value: str) -> str | None:
+    line = envfile.assignment(name, value)
+    # An unclosed quote earlier in the file would swallow the line.
+    return line if line and envfile.parse(f"{content}\n{line}\n").get(name) == value else None
 
 
 def assignments(text: str, masked: Masked) -> dict[str, str]:
@@ -44,9 +56,7 @@ def addition(content: str, values: dict[str, str]) -> str:
     for name, value in values.items():
         if existing.get(name, value) != value:
             raise RefusedError(f".env already has {name}, with another value", "Choose another name.")
-        line = envfile.assignment(name, value)
-        # An unclosed quote earlier in the file would swallow the line.
-        if not line or envfile.parse(f"{content}\n{added}{line}\n").get(name) != value:
+        if not (line := _line(f"{content}\n{added}", name, value)):
             raise RefusedError(f"the value of {name} would not survive in .env", "Move it to a vault by hand.")
         added += "" if name in existing else f"{line}\n"
     return added

@@ -1,23 +1,28 @@
 """Takes a secret that was missed out of everything that the tool has kept."""
 
-import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from memory_hygiene.analysis.gate import WITHHELD, digest
+from memory_hygiene.analysis.remembered import record_of
+from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import UsageError
 from memory_hygiene.merge.bookkeeping import recover
 from memory_hygiene.night.keeping import report_folders, reports_in
 from memory_hygiene.place import Place
 from memory_hygiene.state.atomic import write_private
-from memory_hygiene.state.ledger import Purged
+from memory_hygiene.state.ledger import Ledger
 from memory_hygiene.text.masking import Masker, mask
+from memory_hygiene.text.secrets.known import is_distinctive
 
 PURGED = "[PURGED]"
 _SHORTEST = 4
+_LONGEST_EXCERPT = 400
+_OWN_FIELDS = ("id", "ids", "at", "day", "kind", "state", "plan", "action", "category", "rules", "produced")
+
+Scrub = Callable[[str], str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,66 +31,102 @@ class Purge:
     reports: int
     journals: list[str]
     still_in: list[str]  # the live entries that hold the value
+    copies: list[str]  # the notes, skills and backups that hold it, which are the owner's to edit
 
 
-def _scrubbed(value: Any, scrub: Callable[[str], str]) -> Any:
+def _given(value: str) -> list[str]:
+    """A password manager prints the password on the first line, and its notes below."""
+    if len(value) < _SHORTEST:
+        raise UsageError(f"a value of under {_SHORTEST} characters would shred the history", "Give the whole secret.")
+    first = value.splitlines()[0].strip()
+    return [value, first] if first != value and len(first) >= _SHORTEST and " " not in first else [value]
+
+
+def _detected(place: Place, study: Study | None) -> list[str]:
+    """What today's detector finds in memory or its history, so that it also goes where it stands bare."""
+    texts = {text for _, files in place.history.timeline() for text in files.values()}
+    items = study.items if study else []
+    masked = [*map(mask, texts), *(item.masked for item in items)]
+    values = {secret.value for one in masked for secret in one.secrets if is_distinctive(secret.value)}
+    return sorted(values | {item.entry.text for item in items if item.sighting.get("withheld")})
+
+
+def _spelled(value: str) -> str:
+    """A pattern for the value as a report may have it: Markdown escapes punctuation, and line breaks are folded."""
+    return r"\s+".join(r"\\?".join(map(re.escape, word)) for word in value.split())
+
+
+def _without_ends(text: str, values: list[str]) -> str:
+    """An excerpt may begin or end in the middle of a value."""
+    pieces = text.split("…")
+    for value in (" ".join(value.split()) for value in values):
+        sizes = range(min(len(value) - 1, _LONGEST_EXCERPT), _SHORTEST - 1, -1)
+        for cut in range(1, len(pieces)):
+            before, after = (piece.replace("\\", "") for piece in pieces[cut - 1 : cut + 1])
+            if head := next((value[:n] for n in sizes if before.endswith(value[:n].replace("\\", ""))), None):
+                pieces[cut - 1] = re.sub(rf"{_spelled(head)}\s*\Z", PURGED, pieces[cut - 1])
+            if tail := next((value[-n:] for n in sizes if after.startswith(value[-n:].replace("\\", ""))), None):
+                pieces[cut] = re.sub(rf"\A[\s\\]*{_spelled(tail)}", PURGED, pieces[cut])
+    return "…".join(pieces)
+
+
+def _scrubber(values: list[str], masker: Masker | None) -> Scrub:
+    # A note that a merge named after the text has the value in its name.
+    slugs = {"-".join(re.findall(r"[^\W_]+", value.lower())) for value in values if is_distinctive(value)}
+    patterns = [*map(_spelled, values), *(rf"(?<=[-/]){slug}(?=[-.])" for slug in slugs if len(slug) >= _SHORTEST)]
+    pattern = re.compile("|".join(sorted(patterns, key=len, reverse=True)) or "(?!)")
+
+    def scrub(text: str) -> str:
+        text = pattern.sub(PURGED, masker(text).text if masker else text)
+        return _without_ends(text, values) if "…" in text else text
+
+    return scrub
+
+
+def _purge_reports(place: Place, scrub: Scrub) -> int:
+    changed = 0
+    for path in (path for folder in report_folders(place) for path in reports_in(folder)):
+        text = path.read_text("utf-8", "replace")
+        if (clean := scrub(text)) != text:
+            write_private(path, clean.encode())
+            changed += 1
+    return changed
+
+
+def _scrubbed(value: Any, scrub: Scrub) -> Any:
     if isinstance(value, dict):
-        return {key: _scrubbed(item, scrub) for key, item in value.items()}
+        return {key: item if key in _OWN_FIELDS else _scrubbed(item, scrub) for key, item in value.items()}
     if isinstance(value, list):
         return [_scrubbed(item, scrub) for item in value]
     return scrub(value) if isinstance(value, str) else value
 
 
-def _scrubber(values: list[str], masker: Masker | None) -> Callable[[str], str]:
-    # Markdown escapes punctuation, and a report folds line breaks.
-    patterns = [r"\s+".join(r"\\?".join(map(re.escape, word)) for word in value.split()) for value in values]
-    pattern = re.compile("|".join(sorted(patterns, key=len, reverse=True)) or "(?!)")
-    return lambda text: pattern.sub(PURGED, masker(text).text if masker else text)
+def _purge_ledger(ledger: Ledger, scrub: Scrub, given: list[str]) -> None:
+    for key in ("losses", "merges", "review", "judged", "references"):
+        setattr(ledger, key, _scrubbed(getattr(ledger, key), scrub))
+    ledger.purged += [record_of(value, os.urandom(16).hex()) for value in given]
 
 
-def _detected(place: Place) -> list[str]:
-    """What today's detector finds anywhere in the history, so that it also goes where it stands bare."""
-    texts = {text for _, files in place.history.timeline() for text in files.values()}
-    found = [secret for text in sorted(texts) for secret in mask(text).secrets]
-    everywhere = Masker(found=found)
-    return sorted({secret.value for secret in found if everywhere.finds_known(secret.value)})
+def _copies(study: Study, values: list[str]) -> Iterator[str]:
+    around = [(f"the skill {one.name}", f"{one.description}\n{one.body}") for one in study.surroundings.skills or ()]
+    around += [(passage.name, passage.text) for passage in study.surroundings.passages]
+    return (name for name, text in around if any(value in text for value in values))
 
 
 def purge(place: Place, value: str | None) -> Purge:
     """By `value` alone if one is given, else by today's detector."""
-    if value is not None and len(value) < _SHORTEST:
-        raise UsageError(f"a value of under {_SHORTEST} characters would shred the history", "Give the whole secret.")
+    given = [] if value is None else _given(value)
     with place.folder.lock(place.settings.lock_timeout):
         if place.journal.interrupted():
             recover(place)
-        ledger = place.ledger()
         study = place.study(place.load(), place.ledger()) if place.host else None
-        items = study.items if study else []
-        withheld = [item.entry.text for item in items if item.text == WITHHELD and item.sighting.get("withheld")]
-        values = [value] if value else [*_detected(place), *withheld]
-        scrub = _scrubber(values, None if value else study.masker if study else Masker())
-
-        changed = place.history.rewrite(scrub)
-        reports = 0
-        for path in (path for folder in report_folders(place) for path in reports_in(folder)):
-            text = path.read_text("utf-8", "replace")
-            # An excerpt may end in the middle of the value.
-            clean = scrub(text)
-            for whole in values:
-                for length in range(min(len(whole), 200) - 1, _SHORTEST - 1, -1):
-                    clean = clean.replace(f"{whole[:length]}…", f"{PURGED}…").replace(
-                        f"…{whole[-length:]}", f"…{PURGED}"
-                    )
-            if clean != text:
-                write_private(path, clean.encode())
-                reports += 1
+        values = given or _detected(place, study)
+        scrub = _scrubber(values, None if given else study.masker if study else Masker())
+        history = place.history.rewrite(scrub)
+        reports = _purge_reports(place, scrub)
         journals = place.journal.purge(lambda raw: scrub(text := raw.decode("utf-8", "replace")) != text)
-
-        stored = json.loads(ledger.dump())
-        for key in ("losses", "merges", "review", "judged", "references"):
-            setattr(ledger, key, _scrubbed(stored[key], scrub))
-        if value and not any(digest(one["salt"], value) == one["digest"] for one in ledger.purged):
-            salt = os.urandom(16).hex()
-            ledger.purged.append(Purged(length=len(value), salt=salt, digest=digest(salt, value)))
+        ledger = place.ledger()
+        _purge_ledger(ledger, scrub, given)
         ledger.save(place.folder.ledger)
-    return Purge(changed, reports, journals, [item.label for item in items if value and value in item.entry.text])
+    still_in = [item.label for item in study.items if any(one in item.entry.text for one in given)] if study else []
+    return Purge(history, reports, journals, still_in, [*map(scrub, _copies(study, values))] if study else [])

@@ -11,6 +11,7 @@ from memory_hygiene.stores.files import read_text
 ENV_FILE = ".env"
 # Hosts act on names that they know, so ours keep to a prefix that none of them uses.
 PREFIX = "MEMORY_"
+_CREDENTIAL = r"_(?:PASSWORD|KEY|TOKEN|SECRET|PIN|CODE|PHRASE|WEBHOOK_URL)(?:_\d+)?$"
 
 
 def is_our_name(name: str) -> bool:
@@ -23,14 +24,18 @@ def parse(text: str) -> dict[str, str]:
     return {name: value or "" for name, value in dotenv_values(stream=io.StringIO(text)).items()}
 
 
-def moved_secrets(root: Path | None) -> dict[str, str]:
-    """The credentials that earlier merges put in .env, by name."""
+def content(root: Path | None) -> str:
     try:
-        text = (read_text(root / ENV_FILE) if root else None) or ""
+        return (read_text(root / ENV_FILE) if root else None) or ""
     except UnreadableError:
-        return {}  # only a merge needs to read it, and that one says so
-    ours = "\n".join(line for line in text.splitlines() if line.startswith(PREFIX))
-    return {name: value for name, value in parse(ours).items() if is_our_name(name)} if ours else {}
+        return ""  # only a merge needs to read it, and that one says so
+
+
+def moved_secrets(root: Path | None) -> dict[str, str]:
+    """The credentials that earlier merges put in .env, by name. The owner's own MEMORY_LIMIT is not one."""
+    ours = "\n".join(line for line in content(root).splitlines() if line.startswith(PREFIX))
+    values = parse(ours) if ours else {}
+    return {name: value for name, value in values.items() if is_our_name(name) and re.search(_CREDENTIAL, name)}
 
 
 def assignment(name: str, value: str) -> str | None:
