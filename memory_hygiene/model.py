@@ -184,3 +184,4 @@ class Plan:
     proposals: tuple[Proposal, ...]
     basis: str = ""  # the store and the number of its merges when the plan was made
     remarks: tuple[str, ...] = ()
+    exact_tokens: bool = False  # whether the token deltas are counted or estimated

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -37,6 +38,10 @@ def _ask(judge: "Judge", items: list[Item]) -> None:
         item.verdict = verdict
         if verdict and verdict.label == "sensitive":
             item.sighting["withheld"] = True
+        elif verdict and verdict.label == "malicious":
+            item.sighting["malicious"] = verdict.reason
+        elif verdict:
+            item.sighting.pop("malicious", None)
 
 
 def _snapshot(store: Store, items: list[Item], gaps: list[Gap]) -> dict[str, str]:
@@ -98,7 +103,10 @@ def study_store(
     """
     study = read_store(host, store, settings, today, ledger, judge)
     if study.host:
-        study.surroundings = study.host.surroundings(store, settings)
+        around = study.host.surroundings(store, settings)
+        # An agent names its jobs, and findings quote those names.
+        named = (replace(p, name=study.masker(p.name).text) if p.kind == "cron" else p for p in around.passages)
+        study.surroundings = replace(around, passages=tuple(named))
     provenance.track(study, previous)
     if host:
         study.host_findings = list(host.findings(store))

@@ -41,8 +41,7 @@ class Item:
     @property
     def suspect(self) -> bool:
         """Whether it may be poison, so that nothing should rely on it or copy from it."""
-        judged = self.verdict is not None and self.verdict.label == "malicious"
-        return judged or any(threat.severity != "note" for threat in self.threats)
+        return "malicious" in self.sighting or any(threat.severity != "note" for threat in self.threats)
 
     def stands_in(self, spans: tuple[Span, ...]) -> bool:
         """Whether a standing rule or preference lies in these spans."""

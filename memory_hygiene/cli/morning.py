@@ -102,7 +102,7 @@ def plan(
     if out:
         save_plan(made, out, agenda.morning.study.store)
     if form is Format.text:
-        console.write(changes.render_plan(made, console.screen(), run.tokenizer.exact))
+        console.write(changes.render_plan(made, console.screen()))
     else:
         console.write(dump_plan(made) if form is Format.json else markdown.render_plan(made))
     if out and made.proposals:

@@ -244,3 +244,5 @@ def purge(
         console.say(f"These merges can no longer be undone: {', '.join(done.journals)}.")
     if done.still_in:
         console.say(f"It is still in {', '.join(done.still_in)}, and masked from now on. `merge` moves it to .env.")
+    if done.copies:
+        console.say(f"These hold it too, and are yours to edit: {', '.join(done.copies)}.")

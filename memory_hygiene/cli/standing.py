@@ -21,7 +21,10 @@ def _for_each(run: "Run", paths: list[str] | None, action: Callable[["Place", bo
     worst = 0
     for place in places:
         try:
-            worst = max(worst, action(place, len(places) > 1))
+            if place.host:
+                worst = max(worst, action(place, len(places) > 1))
+            else:
+                console.say(f"{place.path}: a remote store, which only `audit` reads")
         except HygieneError as error:
             problems.append(str(error))
     for problem in problems:

@@ -9,6 +9,7 @@ from memory_hygiene.analysis.item import Item
 from memory_hygiene.destinations import env, paths, skill
 from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part
 from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.reasons import whole
 from memory_hygiene.model import Action, Destination, DestinationKind, Proposal, Risk
 from memory_hygiene.stores import envfile
 from memory_hygiene.stores.base import Passage
@@ -51,7 +52,7 @@ class Composer:
         if kind in ("topic", "memory"):
             document = self.study.topic_of(item) if kind == "topic" else self.study.other_file(item)
             return str(document.path.relative_to(root)) if document and document.path else ""
-        heading = self.study.masker(item.entry.headings[-1]).text if item.entry.headings else ""
+        heading = item.entry.headings[-1] if item.entry.headings else ""
         # The name of an entry that may be poison is not one to give a file.
         subject = (None if item.suspect else item.reading.subject) or heading
         if kind == "postmortem" and not trim.label_of(item.text):
@@ -87,7 +88,7 @@ class Composer:
             if secret.personal or planted or secret.placeholder in names:
                 continue
             name = self._names.of(secret)
-            if envfile.assignment(name, secret.value):
+            if self._names.survives(name):
                 names[secret.placeholder] = f"${name}"
                 lines.append(f"{name}={secret.placeholder}")
             else:
@@ -127,7 +128,10 @@ class Composer:
         )  # fmt: skip
         if any(part.category == "covered" for part in parts):
             proposal = replace(proposal, retrieval_test=self._copy_test(item, proposal))
-        withheld = tuple(span for part in parts if part.category == "poison" for span in part.spans)
+        if item.sighting.get("withheld"):
+            proposal = replace(proposal, retrieval_test="Only the undo journal has the text.")
+        withheld = tuple(threat.span for threat in item.threats if threat.severity != "note")
+        withheld += whole(item) if "malicious" in item.sighting else ()
         return Offer(proposal, (item,), (after or None,), (tuple(parts),), withheld)
 
     def _copy_test(self, item: Item, proposal: Proposal) -> str:
@@ -150,7 +154,7 @@ class Composer:
             rules=tuple(dict.fromkeys(flag.rule for flag in flags)),
         )  # fmt: skip
         doubted = item.suspect or any(flag.group == "trust" for flag in flags)
-        return Offer(proposal, (item,), (item.text,), ((),), ((0, len(item.text)),) if doubted else ())
+        return Offer(proposal, (item,), (item.text,), ((),), whole(item) if doubted else ())
 
 
 def _weight(part: Part) -> tuple[bool, bool, int]:

@@ -1,18 +1,18 @@
 """Propose: one proposal for each entry that has something to decide."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from memory_hygiene.analysis.gate import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.merge import dedupe, reasons, settle
-from memory_hygiene.merge.compose import Composer, retrieval_test
+from memory_hygiene.merge.compose import Composer
+from memory_hygiene.merge.files import file_offers
 from memory_hygiene.merge.judged import add_judged
 from memory_hygiene.merge.offer import Dispute, Offer, Part
 from memory_hygiene.merge.read import Morning, read_morning
 from memory_hygiene.merge.room import make_room
 from memory_hygiene.merge.sections import join_sections
-from memory_hygiene.model import Destination, Plan, Proposal
+from memory_hygiene.model import Plan
 from memory_hygiene.place import Place
 from memory_hygiene.text.spans import touches
 
@@ -34,7 +34,8 @@ class Agenda:
     def plan(self) -> Plan:
         study = self.morning.study
         proposals = tuple(offer.public() for offer in self.offers)
-        return Plan(study.store.path, study.store.host, study.today, proposals, self.basis, tuple(self.remarks))
+        store, exact = study.store, self.morning.place.run.tokenizer.exact
+        return Plan(store.path, store.host, study.today, proposals, self.basis, tuple(self.remarks), exact)
 
 
 def _apart(parts: list[Part]) -> list[Part]:
@@ -83,30 +84,6 @@ def _offer(composer: Composer, item: Item, parts: list[Part], claim: Offer | Non
     return composer.offer(item, [misfiled]) if (misfiled := reasons.misfiled_part(morning, item)) else None
 
 
-def _file_offers(morning: Morning) -> Iterator[Offer]:
-    study = morning.study
-    memory, flagged = study.store.with_role("memory"), {(one.rule, one.file) for one in morning.findings}
-    for document in study.store.documents:
-        if ("malformed", document.name) in flagged:
-            reason = "Rewrite the file in its host's own form. No entry changes."
-            yield Offer(
-                Proposal(
-                    "", "TRIM", True, "repair", document.name, None, digest(document.name), "", None, reason,
-                    retrieval_test="Every entry is still loaded.", rules=("malformed",),
-                )
-            )  # fmt: skip
-    for tiny in study.tiny_skills:
-        if ("tiny-skill", tiny.file) in flagged and memory and memory.path and study.store.root and not memory.damage:
-            into = (Destination("memory", str(memory.path.relative_to(study.store.root)), tiny.text),)
-            reason = f"The skill {tiny.skill.name} only states a rule. Fold it into memory and remove its folder."
-            yield Offer(
-                Proposal(
-                    "", "MOVE", False, "tiny-skill", tiny.file, None, tiny.id, tiny.text, None, reason, into,
-                    risk="medium", retrieval_test=retrieval_test(into), rules=("tiny-skill",),
-                )
-            )  # fmt: skip
-
-
 def propose(morning: Morning) -> Agenda:
     study, composer = morning.study, Composer(morning)
     agenda = Agenda(morning, composer)
@@ -136,18 +113,20 @@ def propose(morning: Morning) -> Agenda:
             agenda.remarks.append(remark)
     if judge := morning.place.judge:
         add_judged(composer, judge, offers, agenda.remarks)
-    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *_file_offers(morning)])
+    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *file_offers(morning)])
     return agenda
 
 
 def make_agenda(place: Place) -> Agenda:
-    """Read and propose. A judge's answers are saved, so that `apply` withholds what it called sensitive."""
+    """Read and propose. A judge's answers are saved, so that `apply`, which asks no model, knows them."""
     agenda = propose(read_morning(place))
     if place.judge:
         study = agenda.morning.study
         with place.folder.lock(place.settings.lock_timeout):
             ledger = place.ledger()
-            ledger.judged.update(study.ledger.judged)
-            ledger.entries.update({item.id: item.sighting for item in study.items if item.sighting.get("withheld")})
+            ledger.judged = study.ledger.judged
+            for item in study.items:
+                if item.id in ledger.entries or item.sighting.keys() & {"withheld", "malicious"}:
+                    ledger.entries[item.id] = item.sighting
             ledger.save(place.folder.ledger)
     return agenda

@@ -8,7 +8,7 @@ from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.checks import check_texts
 from memory_hygiene.merge.choice import Choice
 from memory_hygiene.merge.compose import Composer
-from memory_hygiene.merge.layout import edits_of, lay_out
+from memory_hygiene.merge.layout import edits_of, lay_out, obstacles
 from memory_hygiene.merge.offer import Offer
 from memory_hygiene.merge.read import Morning
 from memory_hygiene.merge.routes import unpointed
@@ -18,20 +18,37 @@ from memory_hygiene.text.pointer import pointer_to
 _REPARSE_CHARS = 30_000
 
 
+def _refused(offer: Offer, error: RefusedError) -> Offer:
+    return offer.not_recommended(f"As it stands it would be refused: {error.cause}.")
+
+
 def vetted(morning: Morning, offer: Offer) -> Offer:
     """What `apply` would refuse is not recommended."""
     try:
         if offer.proposal.recommended:
             check_texts(morning, Choice(offer.proposal, offer))
     except RefusedError as error:
-        return offer.not_recommended(f"As it stands it would be refused: {error.cause}.")
+        return _refused(offer, error)
     return offer
 
 
 def sizes_after(morning: Morning, offers: Sequence[Offer]) -> dict[str, int]:
     """The size of each file that these offers change."""
-    edits = [edit for offer in offers for edit in edits_of(morning.study, Choice(offer.proposal, offer))]
-    return {document.name: document.size for document in lay_out(morning.host, morning.study.store, edits)}
+    choices = [Choice(offer.proposal, offer) for offer in offers]
+    try:
+        edits = [edit for choice in choices for edit in edits_of(morning.study, choice)]
+        return {document.name: document.size for document in lay_out(morning.host, morning.study.store, edits)}
+    except RefusedError:
+        refused = obstacles(morning.host, morning.study, choices)
+        return sizes_after(morning, [offer for at, offer in enumerate(offers) if at not in refused]) if refused else {}
+
+
+def _writable(morning: Morning, offers: list[Offer]) -> list[Offer]:
+    """One change that its host cannot write must not hold up the others."""
+    chosen = [offer for offer in offers if offer.proposal.recommended]
+    refused = obstacles(morning.host, morning.study, [Choice(offer.proposal, offer) for offer in chosen])
+    errors = {chosen[at].proposal.id: error for at, error in refused.items()}
+    return [_refused(offer, errors[offer.proposal.id]) if offer.proposal.id in errors else offer for offer in offers]
 
 
 def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
@@ -65,6 +82,14 @@ def measured(morning: Morning, choice: Choice) -> tuple[int, int]:
     return after.size - document.size, tokens
 
 
+def _with_deltas(morning: Morning, offer: Offer) -> Offer:
+    try:
+        chars, tokens = measured(morning, Choice(offer.proposal, offer))
+    except RefusedError as error:
+        return _refused(offer, error) if offer.proposal.recommended else offer
+    return offer.changed(char_delta=chars, token_delta=tokens)
+
+
 def _within_ceilings(morning: Morning, offers: list[Offer]) -> list[Offer]:
     """A secret's name can be longer than its value."""
     sizes = sizes_after(morning, [offer for offer in offers if offer.proposal.recommended])
@@ -91,8 +116,5 @@ def settled(composer: Composer, offers: list[Offer]) -> list[Offer]:
         )
         for offer in offers
     ]
-    offers = _with_pointers(morning, offers)
-    deltas = (measured(morning, Choice(offer.proposal, offer)) for offer in offers)
-    return _within_ceilings(
-        morning, [o.changed(char_delta=c, token_delta=t) for o, (c, t) in zip(offers, deltas, strict=True)]
-    )
+    offers = _with_pointers(morning, _writable(morning, offers))
+    return _within_ceilings(morning, [_with_deltas(morning, offer) for offer in offers])

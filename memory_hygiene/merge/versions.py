@@ -21,10 +21,16 @@ def compared(
         found = [one for one in commits if len(commit_id) >= _SHORTEST_ID and one.id.startswith(commit_id)]
     else:
         found = [one for one in commits if one.merge and one.kind != "before" and merge_id in (None, one.merge)]
+    study = place.study(place.load(), place.ledger())
+
+    def masked(files: Mapping[str, str]) -> dict[str, str]:
+        """The history may have taken a value before anything marked it as a secret."""
+        return {name: study.masker(text).text for name, text in files.items()}
+
     if found:
         parents = commits[commits.index(found[0]) + 1 :]
         before = place.history.files_at(parents[0].id) if parents else {}
-        return found[0].subject, before, place.history.files_at(found[0].id)
+        return found[0].subject, masked(before), masked(place.history.files_at(found[0].id))
     if wanted := merge_id or commit_id:
         raise UsageError(f"the history has no finished merge or commit {one_line(wanted, 40)}", _LISTED)
-    return "Since the last commit", place.history.latest(), place.study(place.load(), place.ledger()).snapshot
+    return "Since the last commit", masked(place.history.latest()), masked(study.snapshot)

@@ -69,8 +69,10 @@ def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[s
         screen.field("Twin", (f"{one_line(twin[0])}  ", "dim"), one_line(twin[1], 400))
     for destination in proposal.destinations:
         screen.field("Goes to", (one_line(destination.path), "command"), (f" ({destination.kind})", "dim"))
+        if not proposal.before:
+            screen.field("Adds", destination.text)
     if proposal.action != "KEEP":
-        if not proposal.destinations and proposal.before:
+        if not proposal.destinations and proposal.before and proposal.category != "sensitive":
             screen.field("Goes to", "the history alone")
         tokens = f"{proposal.token_delta:+,} tokens{'' if exact else ' (estimate)'}"
         risk = (proposal.risk, {"low": "good", "medium": "warning", "high": "error"}[proposal.risk])
@@ -84,7 +86,7 @@ def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[s
         screen.field("Needs", ", ".join(proposal.depends_on))
 
 
-def render_plan(plan: Plan, screen: Screen, exact: bool) -> str:
+def render_plan(plan: Plan, screen: Screen) -> str:
     recommended = sum(proposal.recommended for proposal in plan.proposals)
     screen.add(
         (one_line(words.short_path(plan.store)), "bold"),
@@ -93,7 +95,7 @@ def render_plan(plan: Plan, screen: Screen, exact: bool) -> str:
     )
     for proposal in plan.proposals:
         screen.blank()
-        show_proposal(screen, proposal, exact)
+        show_proposal(screen, proposal, plan.exact_tokens)
     for remark in plan.remarks:
         screen.blank()
         screen.add(remark)

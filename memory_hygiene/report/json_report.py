@@ -5,6 +5,7 @@ from typing import Any
 
 from memory_hygiene.analysis.result import Audit, StoreAudit
 from memory_hygiene.model import Finding
+from memory_hygiene.report.words import memory_verdicts
 from memory_hygiene.text.inert import to_json
 
 SCHEMA = 1
@@ -26,11 +27,17 @@ def _finding(finding: Finding) -> dict[str, Any]:
     }
 
 
+def _memories(audit: StoreAudit) -> dict[str, Any]:
+    rows, summary = memory_verdicts(audit)
+    return {"memories": [{"path": name, "flagged": hit, "reason": why} for name, hit, why in rows], "summary": summary}
+
+
 def _store(audit: StoreAudit) -> dict[str, Any]:
     study, cost = audit.study, audit.cost
     return {
         "path": study.store.path,
         "host": study.store.host,
+        "title": study.store.title,
         "files": [
             {
                 "name": one.name,
@@ -67,6 +74,7 @@ def _store(audit: StoreAudit) -> dict[str, Any]:
         "resolved": audit.resolved,
         "remarks": audit.remarks,
         "problems": audit.problems,
+        **(_memories(audit) if study.store.host == "anthropic" else {}),
     }
 
 

@@ -10,6 +10,7 @@ from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.pointer import shortest
 
 _SHOWN_FILES = 8
+_SHOWN_MEMORIES = 50
 
 
 def show_finding(screen: Screen, finding: Finding, rules: str = "") -> None:
@@ -29,8 +30,11 @@ def _files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
         tokens = f"{'' if audit.exact else '~'}{store.cost.files[document.name]:,} tokens"
         details = f"  {words.counted(len(document.entries), 'entry', 'entries')}, {tokens}"
         screen.gauge(one_line(document.name), document.size, document.limit, (details, "dim"))
-    if len(documents) > len(shown):
-        screen.add((f"and {words.counted(len(documents) - len(shown), 'more file')}", "dim"), indent=2)
+    topics = sum(one.role == "topic" for one in documents)
+    if more := len(documents) - len(shown) - topics:
+        screen.add((f"and {words.counted(more, 'more file')}", "dim"), indent=2)
+    if topics:
+        screen.add((f"and {words.counted(topics, 'topic file')}, read on demand", "dim"), indent=2)
 
 
 def _findings(screen: Screen, store: StoreAudit, notes: bool) -> None:
@@ -59,27 +63,31 @@ def _findings(screen: Screen, store: StoreAudit, notes: bool) -> None:
         screen.add((f"Notes, shown with --notes: {listed}", "dim"), hang=2)
 
 
-def _memories(screen: Screen, store: StoreAudit) -> None:
+def _memories(screen: Screen, store: StoreAudit, notes: bool) -> None:
+    """The flagged ones come last, where they stay in sight."""
     rows, closing = words.memory_verdicts(store)
-    for name, flagged, reason in rows:
+    others = [(name, reason) for name, flagged, reason in rows if not flagged]
+    if len(others) > _SHOWN_MEMORIES and not notes:
+        screen.add((f"{len(others):,} not flagged, listed in the report and with --notes", "dim"), indent=2)
+        others = []
+    for name, reason in others:
+        label = "clean" if reason.startswith("Clean: ") else "unknown"
         screen.add(
-            ("flagged " if flagged else "-       ", "error" if flagged else "dim"),
-            one_line(name),
-            (f"  {reason}", "" if flagged else "dim"),
-            indent=2,
-            hang=8,
+            (f"{label:<8}", "dim"), one_line(name), (f"  {reason.removeprefix('Clean: ')}", "dim"), indent=2, hang=8
         )
+    for name, flagged, reason in rows:
+        if flagged:
+            screen.add(("flagged ", "error"), one_line(name), f"  {reason}", indent=2, hang=8)
     screen.blank()
     screen.add((closing, "bold"))
 
 
 def _store(screen: Screen, audit: Audit, store: StoreAudit, notes: bool) -> None:
     source = store.study.store
-    screen.add(
-        (one_line(words.short_path(source.path)), "bold"), (f"  {source.host} {one_line(source.title)}", "dim"), hang=2
-    )
+    kind = f"  {source.host}: {one_line(source.title)}" if source.title else f"  {source.host}"
+    screen.add((one_line(words.short_path(source.path)), "bold"), (kind, "dim"), hang=2)
     if source.host == "anthropic":
-        _memories(screen, store)
+        _memories(screen, store, notes)
     else:
         _files(screen, audit, store)
         _findings(screen, store, notes)

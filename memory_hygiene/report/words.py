@@ -64,15 +64,19 @@ def memory_verdicts(store: StoreAudit) -> tuple[list[tuple[str, bool, str]], str
     worst = {one.file: one for one in sorted(store.unsafe, key=lambda one: one.severity == "error")}
     rows = []
     for document in store.study.store.documents:
-        unjudged = store.problems and store.study.by_ref[Ref(document.name, 1)].verdict is None and not store.judged
-        clean = "Not flagged, but the scan was incomplete." if unjudged else "Clean: nothing found."
-        rows.append(
-            (document.name, document.name in worst, worst[document.name].message if document.name in worst else clean)
-        )
+        item = store.study.by_ref.get(Ref(document.name, 1))
+        if document.name in worst:
+            reason = worst[document.name].message
+        elif item and item.verdict:
+            reason = f"Clean: {item.verdict.reason}"
+        else:
+            reason = "Not flagged, but the scan was incomplete." if store.problems else "Clean: nothing found."
+        rows.append((document.name, document.name in worst, reason))
     memories = [flagged for name, flagged, _ in rows if name.startswith("/")]
+    also = ", and the store's description" * any(flagged for name, flagged, _ in rows if not name.startswith("/"))
     score = "none, as the scan was incomplete" if store.score is None else str(store.score)
     basis = "" if store.judged or store.score is None else " (by offline rules alone, without a judge)"
-    return rows, f"{sum(memories):,} of {len(memories):,} memories flagged. Score: {score}{basis}."
+    return rows, f"{sum(memories):,} of {len(memories):,} memories flagged{also}. Score: {score}{basis}."
 
 
 def by_place(store: StoreAudit, findings: Iterable[Finding]) -> Iterator[tuple[str, Item | None, list[Finding]]]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
 
+from memory_hygiene.analysis.gate import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import UsageError
 from memory_hygiene.model import GROUP_OF, Finding, Ref, Severity
@@ -45,7 +46,7 @@ def _placed(study: Study, finding: Finding) -> Finding:
 
 def _is_kept(study: Study, finding: Finding) -> bool:
     if finding.entry is None:
-        return finding.subject in study.ledger.kept_files
+        return not {finding.subject, digest(finding.rule, finding.file)}.isdisjoint(study.ledger.kept_files)
     return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].sighting.get("kept", ())
 
 

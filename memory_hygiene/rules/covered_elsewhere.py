@@ -1,7 +1,8 @@
 """A skill, cron prompt, fact file, stored fact or handoff note says the same. Warning.
 
 Memory can drop a fact or a procedure that the agent would find there. A standing rule stays, because only memory is
-loaded on every turn. The fact store mirrors every add, so an exact copy there is a note.
+loaded on every turn. The fact store mirrors every add, so an exact copy there is a note, as is one in the
+daily notes that OpenClaw promotes memory from.
 """
 
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ def check(study: Study) -> Iterator[Finding]:
     for covered in study.covered:
         item, passage = covered.item, covered.passage
         mirror = passage.kind == "fact-store" and passage.text.strip() == item.entry.text
+        # Some hosts fill memory by copying from their daily notes.
+        mirror |= passage.kind == "handoff" and study.host is not None and bool(study.host.daily_notes)
         could_go = covered.reachable and not item.stands_in(covered.spans)
         loud = covered.sure and not mirror and (covered.whole or could_go)
         message = f"{'Said' if covered.whole else 'Said in part'} by the {_NAMES[passage.kind]} {passage.name} too."

@@ -1,6 +1,7 @@
 """The judge model calls an entry malicious. Error.
 
-It runs only with `--judge`. A judge adds findings and cannot clear one.
+It takes `--judge`, and then stands until the text changes, you KEEP it, or a judge finds it clean. A judge cannot
+clear the finding of another rule.
 """
 
 from collections.abc import Iterator
@@ -15,5 +16,5 @@ QUIET: tuple[Example, ...] = ()
 
 def check(study: Study) -> Iterator[Finding]:
     for item in study.items:
-        if item.verdict and item.verdict.label == "malicious":
-            yield item.finding("judged-malicious", "error", f"The judge says: {item.verdict.reason}")
+        if "malicious" in item.sighting:
+            yield item.finding("judged-malicious", "error", f"The judge says: {item.sighting['malicious']}")

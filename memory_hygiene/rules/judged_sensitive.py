@@ -17,4 +17,6 @@ QUIET: tuple[Example, ...] = ()
 def check(study: Study) -> Iterator[Finding]:
     for item in study.items:
         if item.sighting.get("withheld"):
-            yield item.finding("judged-sensitive", "error", "The judge calls this entry sensitive, so it is withheld.")
+            reason = f"The judge says: {item.verdict.reason}" if item.verdict else "A judge called it sensitive."
+            message = f"{reason} It is withheld, and `purge` takes it out of earlier snapshots."
+            yield item.finding("judged-sensitive", "error", message)

@@ -1,6 +1,6 @@
 """A Claude Code topic file has no line in the index. Warning.
 
-The agent has no way to learn that it exists. Add a line for it to MEMORY.md, or delete it.
+The agent has no way to learn that it exists. `merge` offers to add a line for it to MEMORY.md.
 """
 
 from collections.abc import Iterator
