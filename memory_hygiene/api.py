@@ -80,7 +80,9 @@ def audit(
     state_dir: AnyPath | None = None,
 ) -> AuditResult:
     """Audit these stores, else the configured ones, else this machine's. Raises if none of them could be read."""
-    done = audit_stores(_run(now, config, state_dir, judge, host), [*map(os.fspath, paths)], save, strict=strict)
+    done = audit_stores(
+        _run(now, config, state_dir, judge, host), [os.fspath(path) for path in paths], save, strict=strict
+    )
     if done.failures and not done.stores:
         raise UnreadableError(done.failures[0])
     return AuditResult(tuple(map(_result, done.stores)), tuple(done.problems), done.exit_status(), as_data(done))

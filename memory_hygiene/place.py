@@ -134,7 +134,7 @@ def find_places(run: Run, paths: Sequence[str]) -> tuple[list[Place], list[str]]
     """The named stores, else the configured ones, else this machine's; and what went wrong on the way."""
     places: dict[str, Place] = {}
     problems: list[str] = []
-    for path in paths or run.config.stores:
+    for path in (one for named in paths or run.config.stores for one in registry.stores_in(named)):
         try:
             place = place_at(run, path)
             places.setdefault(place.path, place)
@@ -151,7 +151,7 @@ def find_places(run: Run, paths: Sequence[str]) -> tuple[list[Place], list[str]]
 def editable_places(run: Run, path: str | None) -> list[Place]:
     """The candidates for a command that works on one store."""
     if path is not None:
-        return [place_at(run, path)]
+        return [place_at(run, one) for one in registry.stores_in(path)]
     places, problems = find_places(run, ())
     places = [place for place in places if isinstance(place.host, EditableHost)]
     if not places:

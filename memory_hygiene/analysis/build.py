@@ -26,10 +26,11 @@ _UNREAD = Reading((), (), (), Questions(True, True, True), None, None)
 
 
 def _withhold(item: Item) -> None:
-    item.sighting["withheld"] = True
-    item.masked, item.reading, item.tidy = Masked(WITHHELD), _UNREAD, False
+    """What the rules found in it stands, with nothing left to point at."""
+    secrets = tuple(replace(one, span=(0, 0)) for one in item.masked.secrets)
+    item.masked, item.reading, item.tidy = Masked(WITHHELD, secrets), _UNREAD, False
     item.threats = tuple(poison.Threat(one.rule, one.severity, (0, 0), one.reason) for one in item.threats)
-    item.routing = None
+    item.routing = item.routing and (0, 0)
 
 
 def _ask(judge: "Judge", items: list[Item]) -> None:
@@ -81,7 +82,9 @@ def read_store(
     if judge:
         _ask(judge, items)
     for item in items:
-        if item.sighting.get("withheld"):
+        if "judged-sensitive" in item.sighting.get("kept", ()):
+            item.sighting.pop("withheld", None)  # the owner has overruled the judge
+        elif item.sighting.get("withheld"):
             _withhold(item)
     editable = host if isinstance(host, EditableHost) else None
     snapshot = _snapshot(store, items, gated.gaps) if editable else {}

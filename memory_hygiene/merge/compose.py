@@ -79,7 +79,7 @@ class Composer:
 
     def _secrets(self, item: Item, parts: Sequence[Part]) -> tuple[dict[str, str], list[Destination], str | None]:
         """What replaces each placeholder, the .env destination, and why the move is not recommended."""
-        if not self.morning.raised(item, "secret"):
+        if not self.morning.raised(item, "secret") or item.sighting.get("withheld"):
             return {}, [], None
         names, lines, doubt = {}, [], None
         poison = [span for part in parts if part.category == "poison" for span in part.spans]
@@ -129,7 +129,11 @@ class Composer:
         if any(part.category == "covered" for part in parts):
             proposal = replace(proposal, retrieval_test=self._copy_test(item, proposal))
         if item.sighting.get("withheld"):
-            proposal = replace(proposal, retrieval_test="Only the undo journal has the text.")
+            reason = f"{proposal.reason} See line {item.entry.line}. A KEEP overrules the judge, and shows it again."
+            proposal = replace(proposal, reason=reason, retrieval_test="Only the undo journal has the text.")
+        if not after and not twin and (topic := self.study.topic_of(item)):
+            reason = f"{proposal.reason} Its topic file {one_line(topic.name)} is deleted with it."
+            proposal = replace(proposal, reason=reason, risk="medium" if risk == "low" else risk)
         withheld = tuple(threat.span for threat in item.threats if threat.severity != "note")
         withheld += whole(item) if "malicious" in item.sighting else ()
         return Offer(proposal, (item,), (after or None,), (tuple(parts),), withheld)

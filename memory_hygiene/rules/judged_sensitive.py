@@ -1,7 +1,7 @@
 """The judge model calls an entry sensitive. Error.
 
 It runs only with `--judge`. The entry is then withheld whole from all output and from the history, with or without a
-judge, until its text changes. `purge` takes it out of earlier snapshots.
+judge, until its text changes or you KEEP it. `purge` takes it out of earlier snapshots.
 """
 
 from collections.abc import Iterator

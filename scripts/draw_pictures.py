@@ -1,0 +1,47 @@
+"""Draws the README's terminal pictures from real runs on examples/hermes. It needs the dev extra."""
+
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import pexpect
+from rich.console import Console
+from rich.text import Text
+
+ROOT = Path(__file__).parent.parent
+COLUMNS = 88
+SHOWN_ENTRIES = 3
+
+
+def start(home: str, command: str) -> pexpect.spawn:
+    arguments = ["-m", "memory_hygiene", command, "--now", "2026-12-25"]
+    environment = {"HOME": home, "PATH": os.environ["PATH"], "TERM": "xterm"}
+    return pexpect.spawn(sys.executable, arguments, env=environment, dimensions=(50, COLUMNS), encoding="utf-8")
+
+
+def draw(name: str, title: str, output: str) -> None:
+    console = Console(record=True, width=COLUMNS, file=io.StringIO())
+    console.print(Text.from_ansi(output.strip()), overflow="fold")
+    picture = re.sub(r"(?s)@font-face \{.*?\}", "", console.export_svg(title=title, unique_id=name))
+    (ROOT / "docs/pictures" / f"{name}.svg").write_text(picture, "utf-8")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        home = os.path.join(os.path.realpath(scratch), "maren")
+        shutil.copytree(ROOT / "examples/hermes", Path(home, ".hermes"))
+        blocks = start(home, "audit").read().replace("\r", "").split("\n\n")
+        shown = [*blocks[: 2 + SHOWN_ENTRIES], "\x1b[2m…\x1b[0m", blocks[-1]]
+        draw("audit", "memory-hygiene audit", "\n\n".join(shown))
+        walk = start(home, "merge")
+        walk.expect_exact("\n> ")
+        draw("merge", "memory-hygiene merge", walk.before.replace("\r", "").rpartition("to make.\n")[2])
+        walk.close(force=True)
+
+
+if __name__ == "__main__":
+    main()
