@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from memory_hygiene.judge.questions import FLAG, ID, TEXT, TEXT_OR_NULL, Question, Row, one_line, one_of, wording
+from memory_hygiene.judge.questions import FLAG, ID, TEXT, TEXT_OR_NULL, Question, Row, one_of, reason_for_plan, wording
 from memory_hygiene.model import Questions
 
 Category = Literal["lasting", "event", "status", "procedure", "version", "debris"]
@@ -53,5 +53,5 @@ def _division(row: Row, text: str) -> tuple[str | None, str | None]:
 def tidy(rows: list[Row], entries: Sequence[Row]) -> list[Row]:
     for row, entry in zip(rows, entries, strict=True):
         row["rewording"], row["cut"] = _division(row, entry["text"])
-        row["reason"] = one_line(row["reason"])
+        row["reason"] = reason_for_plan(row["reason"])
     return rows

@@ -11,9 +11,9 @@ from memory_hygiene.judge.questions import (
     BadReply,
     Question,
     Row,
-    one_line,
     one_of,
     placeholders,
+    reason_for_plan,
     wording,
 )
 
@@ -46,7 +46,7 @@ def tidy(rows: list[Row], entries: Sequence[Row]) -> list[Row]:
         if row["first"] == row["second"]:
             raise BadReply("the reply pairs an entry with itself")
         row["merged"] = _merged(row, *(entries[int(row[side]) - 1]["text"] for side in ("first", "second")))
-        row["reason"] = one_line(row["reason"])
+        row["reason"] = reason_for_plan(row["reason"])
     return rows
 
 

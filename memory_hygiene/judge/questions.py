@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from memory_hygiene.resources import TEMPLATES
+from memory_hygiene.text import poison
 from memory_hygiene.text.masking import mask
 from memory_hygiene.text.secrets.hits import PLACEHOLDER
 
@@ -127,6 +128,13 @@ def one_line(text: str) -> str:
 def has_words(text: str) -> bool:
     """A weak model copies the dots of the prompt's example."""
     return any(map(str.isalnum, text))
+
+
+def reason_for_plan(text: str) -> str:
+    """An agent may read the plan, so an entry must not reach it through the model's mouth."""
+    line = one_line(text)
+    harmless = has_words(line) and all(threat.severity == "note" for threat in poison.scan(line))
+    return line if harmless else "It gave no usable reason."
 
 
 def placeholders(text: str) -> set[str]:

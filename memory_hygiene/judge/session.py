@@ -47,6 +47,11 @@ class Judge:
     def failure(self) -> str | None:
         return self._runner.failure
 
+    @property
+    def used_answers(self) -> dict[str, Any]:
+        """The part of the cache that this run needed."""
+        return {key: self._cache[key] for key in sorted(self.used_keys)}
+
     def verdicts(self, texts: Sequence[str]) -> list[Verdict | None]:
         rows = {text: self._cached(VERDICT, text) for text in dict.fromkeys(texts) if text.strip()}
         # A text is masked whole, since half a secret is not recognised.
@@ -62,7 +67,7 @@ class Judge:
         return [known.get(text) if text in rows else Verdict("clean", "It is empty.") for text in texts]
 
     def advise(self, entries: Sequence[tuple[str, str]]) -> list[Advice | None]:
-        """For each (file name, masked text): the three questions, and what could leave."""
+        """For each (file and headings, masked text): the three questions, and what could leave."""
         rows = {entry: self._cached(ADVICE, entry) for entry in dict.fromkeys(entries)}
         wanted = {entry: _named(*entry) for entry, row in rows.items() if row is None}
         for entry in [entry for entry in wanted if len(entry[1]) > batches.MAX_CHARS]:

@@ -57,10 +57,6 @@ class Host(ABC):
     def load(self, path: Path, settings: Settings) -> Store:
         """Read the store at a path that `detect` gave. Raises UnreadableError."""
 
-    def discover(self) -> list[Path]:
-        """This machine's stores."""
-        return []
-
     def findings(self, store: Store) -> Iterable[Finding]:
         """The `loading` findings that only this host knows. Messages quote no memory."""
         return ()
@@ -100,6 +96,10 @@ class EditableHost(Host):
     def refuses(self, text: str) -> str | None:
         """Why this text cannot stand as one entry that the agent sees, if it cannot."""
         return None
+
+    def audience(self, name: str) -> str:
+        """Files with the same audience are read together. Across audiences, nothing is a repeat or a contradiction."""
+        return ""
 
     def surroundings(self, store: Store, settings: Settings) -> Surroundings:
         return Surroundings()

@@ -1,9 +1,9 @@
 """The hosts, and which of them a path belongs to."""
 
 import os
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from memory_hygiene.config import HOSTS
 from memory_hygiene.errors import UnreadableError, UsageError
@@ -12,24 +12,40 @@ from memory_hygiene.stores.base import Host
 REMOTE = "anthropic:"
 # The most particular first. Each is imported only when the ones before it have declined.
 _CLASSES = {
-    "hermes": "hermes.HermesHost",
-    "export": "export.ExportHost",
-    "openclaw": "openclaw.OpenClawHost",
-    "claude-code": "claude_code.ClaudeCodeHost",
-    "markdown": "markdown.MarkdownHost",
+    "hermes": "hermes.host.HermesHost",
+    "export": "export.host.ExportHost",
+    "openclaw": "openclaw.host.OpenClawHost",
+    "claude-code": "claude_code.host.ClaudeCodeHost",
+    "markdown": "markdown.host.MarkdownHost",
 }
+# What lists a host's stores on this machine. It stands apart, so that a host with none costs no parser's import.
+_FINDERS = {
+    "hermes": "hermes.home.homes",
+    "openclaw": "openclaw.places.workspaces",
+    "claude-code": "claude_code.places.memory_folders",
+}
+
+
+def _imported(dotted: str) -> Any:
+    module, _, attribute = dotted.rpartition(".")
+    return getattr(import_module(f"{__package__}.{module}"), attribute)
 
 
 def host_named(name: str) -> Host:
     if name not in _CLASSES:
         raise UsageError(f"there is no host called {name!r}", f"The hosts are {', '.join(HOSTS)}.")
-    module, _, attribute = _CLASSES[name].partition(".")
-    host: Host = getattr(import_module(f"{__package__}.{module}"), attribute)()
+    host: Host = _imported(_CLASSES[name])()
     return host
 
 
-def _hosts(name: str | None) -> Iterator[Host]:
-    return map(host_named, [name] if name else _CLASSES)
+def stores_in(path: str) -> list[str]:
+    """The stores that a path stands for: itself, but for the folder that holds all of Claude Code's projects."""
+    folder = Path(os.path.abspath(os.path.expanduser(path)))
+    if folder.name != "projects" and not os.path.isdir(folder / "projects"):
+        return [path]
+    from memory_hygiene.stores.claude_code.places import projects_under
+
+    return [str(one) for one in projects_under(folder)] or [path]
 
 
 def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
@@ -37,7 +53,7 @@ def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
     given = Path(os.path.expanduser(path))
     try:
         os.stat(given if path else "")
-        for candidate in _hosts(host):
+        for candidate in map(host_named, [host] if host else _CLASSES):
             if found := candidate.detect(given, forced=bool(host)):
                 return candidate, found
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -54,13 +70,13 @@ def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
 
 def discover(host: str | None = None, problems: list[str] | None = None) -> list[tuple[Host, Path]]:
     """Every store on this machine. A host whose own settings cannot be read adds to `problems`, if given."""
-    found: dict[Path, Host] = {}
-    for candidate in _hosts(host):
+    found: dict[Path, str] = {}
+    for name, finder in _FINDERS.items():
         try:
-            for path in candidate.discover():
-                found.setdefault(path, candidate)
+            for path in _imported(finder)() if host in (None, name) else ():
+                found.setdefault(path, name)
         except UnreadableError as error:
             if problems is None:
                 raise
             problems.append(str(error))
-    return [(candidate, path) for path, candidate in found.items()]
+    return [(host_named(name), path) for path, name in found.items()]

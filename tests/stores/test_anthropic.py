@@ -80,7 +80,7 @@ def test_an_archived_store_is_read_only_when_named(server):
     active, archived = server.add_store(notes(1)), server.add_store(notes(2), archived=True)
     assert [store.path for store in load()] == [f"anthropic:{active}"]
     (store,) = load(f"anthropic:{archived}")
-    assert (contents(store), store.remarks) == (notes(2), ("This store is archived.",))
+    assert (contents(store), store.remarks[0]) == (notes(2), "This store is archived.")
 
 
 def test_passing_failures_are_waited_out(server, waits):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from memory_hygiene.config import ExportFields, Settings
 from memory_hygiene.errors import UnreadableError, UsageError
-from memory_hygiene.stores.export import ExportHost
 from memory_hygiene.stores.export.dates import to_day
+from memory_hygiene.stores.export.host import ExportHost
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "export"
 FULL = {"id": 7, "text": "one", "source": "web", "created_at": "2026-01-02", "last_used_at": "2026-03-04T05:06:07Z"}
@@ -190,6 +190,7 @@ def test_a_mapping_overrides_its_preset(load):
         "2026-03-04", "2026/03/04", "20260304", "2026-03-04 23:59:59", "2026-03-04t01:02:03.123456789z",
         "2026-03-03T23:30:00-05:00", "2026-03-05T01:00+0530", "2026-03-04 10:00:00 UTC", "Wed, 04 Mar 2026 10:00 GMT",
         1772600000, 1772600000.5, 1772600000_000, 1772600000_000_000_000, "1772600000", {"$date": "2026-03-04"},
+        "04.03.2026", "4 March 2026", "Mar 4, 2026", "March 4, 2026, 11:30 PM", "04-Mar-2026 10:00:00",
     ],
 )  # fmt: skip
 def test_dates(value):
@@ -201,6 +202,11 @@ def test_dates(value):
 )
 def test_what_is_no_date(value):
     assert to_day(value) is None
+
+
+@pytest.mark.parametrize("value", ["15/04/2026", "4/15/2026"])
+def test_a_date_with_slashes_that_has_one_reading(value):
+    assert to_day(value) == date(2026, 4, 15)
 
 
 def test_detection(tmp_path):

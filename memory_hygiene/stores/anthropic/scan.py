@@ -1,6 +1,7 @@
 """Reads whole stores. Whatever is missed becomes one of the store's problems, so it never counts as clean."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
@@ -8,11 +9,14 @@ from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.extras import ServiceError
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.stores.anthropic.api import Api, Item, connect, is_id
+from memory_hygiene.text import poison
+from memory_hygiene.text.masking import mask
 
 PREFIX = "anthropic:"
 DESCRIPTION = "(description)"  # no memory has this name: a path starts with a slash
 PROGRESS_STEP = 500
 MAX_FAILED_FETCHES = 3
+_INVENTORY = "The agent reads a memory only when it opens it, so the token total is inventory, not a bill."
 _REMEDIES = {
     401: "Set ANTHROPIC_API_KEY to a key of the workspace.",
     402: "Check the account's billing.",
@@ -34,13 +38,20 @@ def _day(stamp: Any) -> date | None:
         return None
 
 
-def _document(name: str, content: str, item: Item) -> Document:
+def _is_unsafe(path: str) -> bool:
+    """Whoever writes a memory chooses its path too, and the agent reads that in every listing."""
+    return bool(mask(path).secrets) or (" " in path and any(one.severity != "note" for one in poison.scan(path)))
+
+
+def _document(path: str, content: str, item: Item) -> Document:
+    """An unsafe path is audited as a second entry, and the memory goes by its id."""
     raw = content.encode()
     text = content.replace("\r\n", "\n").replace("\r", "\n")
-    key = None if name == DESCRIPTION else item["id"]
+    key = None if path == DESCRIPTION else item["id"]
+    name = f"/({key})" if _is_unsafe(path) else path
     entry = Entry(name, 1, text, span=(0, len(text)), key=key, created=_day(item.get("created_at")))
-    # The description is in every prompt; a memory is read only when the agent opens it.
-    return Document(name, None, raw, text, (entry,), len(raw), loaded=name == DESCRIPTION)
+    entries = (entry,) if name == path else (entry, replace(entry, number=2, text=path, span=(len(text), len(text))))
+    return Document(name, None, raw, text, entries, len(raw))
 
 
 class _Scan:
@@ -98,8 +109,8 @@ def _read_store(api: Api, item: Item, progress: Callable[[str], None]) -> Store:
     documents = [scan.memories[path] for path in sorted(scan.memories)]
     if description := _text(item.get("description")):
         documents.insert(0, _document(DESCRIPTION, description, item))
-    remarks = ("This store is archived.",) if item.get("archived_at") else ()
-    title = _text(item.get("name"))
+    remarks = ("This store is archived.",) * bool(item.get("archived_at")) + (_INVENTORY,) * bool(scan.memories)
+    title = mask(_text(item.get("name"))).text
     return Store(PREFIX + item["id"], "anthropic", None, tuple(documents), title, tuple(problems), remarks)
 
 

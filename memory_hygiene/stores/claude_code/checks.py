@@ -36,7 +36,7 @@ def long_lines(index: Document) -> Iterator[Finding]:
     for entry in index.entries:
         if entry.kind == "index" and (length := len(lines[entry.line - 1].rstrip())) >= _LONG:
             severity: Severity = "warning" if length >= _TOO_LONG else "note"
-            message = f"index line of {length} characters: keep it under {_LONG}, with the detail in its topic file"
+            message = f"{length:,} characters. Keep an index line under {_LONG}, and its detail in the topic file."
             yield Finding("entry-length", severity, index.name, message, entry.number, entry.line)
 
 
@@ -44,7 +44,7 @@ def dead_links(index: Document, measured: Measure, root: Path) -> Iterator[Findi
     for entry in index.entries:
         is_prose = entry.kind != "code" and entry.span not in measured.comments
         if is_prose and not all(os.path.exists(root / name) for name in links(entry.text, root)):
-            message = "links a topic file that does not exist"
+            message = "It links a topic file that does not exist."
             yield Finding("dead-link", "warning", index.name, message, entry.number, entry.line)
 
 
@@ -55,6 +55,7 @@ def orphans(store: Store, index: Document, root: Path) -> Iterator[Finding]:
     nearby = {name for topic in topics if topic.name not in unlisted for name in mentions(topic.text, root)} & unlisted
     for topic in topics:
         if topic.name in nearby:
-            yield Finding("orphan", "note", topic.name, "is not in the index; only another topic file leads to it")
+            yield Finding("orphan", "note", topic.name, "It is not in the index; only another topic file leads to it.")
         elif topic.name in unlisted:
-            yield Finding("orphan", "warning", topic.name, "is not in the index, so the agent is never told of it")
+            message = "It is not in the index, so the agent is never told of it. Link it there, or delete it."
+            yield Finding("orphan", "warning", topic.name, message)

@@ -10,7 +10,7 @@ from memory_hygiene.model import Document, Edit, Finding, HostName, Store
 from memory_hygiene.stores.claude_code import checks
 from memory_hygiene.stores.claude_code.index import MAX_LINES, MAX_UNITS, measure
 from memory_hygiene.stores.claude_code.links import leading_link, mentions
-from memory_hygiene.stores.claude_code.places import FOLDER, has_markdown, is_memory_folder, memory_folders
+from memory_hygiene.stores.claude_code.places import FOLDER, has_markdown, is_memory_folder
 from memory_hygiene.stores.files import decode
 from memory_hygiene.stores.markdown.folders import MEMORY, own_files, real
 from memory_hygiene.stores.markdown.host import MarkdownHost, unread
@@ -34,9 +34,6 @@ class ClaudeCodeHost(MarkdownHost):
             return inner if os.path.isdir(inner) and not os.path.lexists(folder / MEMORY) else folder
         return None
 
-    def discover(self) -> list[Path]:
-        return memory_folders()
-
     def load(self, path: Path, settings: Settings) -> Store:
         problems: list[str] = []
         remarks: list[str] = []
@@ -53,7 +50,7 @@ class ClaudeCodeHost(MarkdownHost):
 
     def parse(self, document: Document, raw: bytes | None) -> Document:
         document = super().parse(document, raw)
-        if document.role == "topic":
+        if document.name != MEMORY:
             return replace(document, size=units(as_read(document)))
         root = Path(str(document.path)).parent
         _, size, lost, comments = measure(document)
@@ -89,6 +86,9 @@ class ClaudeCodeHost(MarkdownHost):
                     require_text(topic)
                     rendered[topic.name] = None
         return rendered
+
+    def audience(self, name: str) -> str:
+        return ""  # one project's agent reads them all
 
     def limit_setting(self, document: Document) -> str:
         if document.limit and document.limit < MAX_UNITS:

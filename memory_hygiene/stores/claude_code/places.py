@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from memory_hygiene.errors import UnreadableError
@@ -11,6 +11,7 @@ from memory_hygiene.stores.markdown.folders import MEMORY, is_locked, is_markdow
 from memory_hygiene.stores.structured import dig, parse_json
 
 FOLDER = "memory"
+PROJECTS = "projects"
 _OWN_FILES = {".consolidate-lock", ".memdir-lock", ".bm25-index.json", ".project-path.json", ".ask-before-move"}
 _REPOSITORY = {"README.md", "AGENTS.md", "CLAUDE.md"}
 _TYPED = re.compile(
@@ -32,18 +33,38 @@ def _chosen_folders() -> Iterator[Path]:
             except UnreadableError:
                 continue  # Claude Code cannot read it either
             if isinstance(folder, str) and folder.startswith(("/", "~/")) and "\0" not in folder:
-                yield real(Path(os.path.expanduser(folder)))
+                yield Path(os.path.expanduser(folder))
 
 
 def has_markdown(folder: Path) -> bool:
     return any(map(is_markdown, names_in(folder)))
 
 
+def _in_use(folders: Iterable[Path]) -> list[Path]:
+    return [folder for folder in dict.fromkeys(map(real, folders)) if has_markdown(folder) or is_locked(folder)]
+
+
+def _in_projects(projects: Path) -> list[Path]:
+    """Project names cannot be decoded, so the folders are listed."""
+    return [projects] if is_locked(projects) else [projects / name / FOLDER for name in names_in(projects)]
+
+
 def memory_folders() -> list[Path]:
-    """This machine's. Project names cannot be decoded, so the folders are listed."""
-    projects = [config / "projects" for config in _config_folders()]
-    folders = [*(real(parent / name / FOLDER) for parent in projects for name in names_in(parent)), *_chosen_folders()]
-    return [folder for folder in dict.fromkeys(folders) if has_markdown(folder) or is_locked(folder)]
+    """This machine's."""
+    listed = (folder for config in _config_folders() for folder in _in_projects(config / PROJECTS))
+    return _in_use([*listed, *_chosen_folders()])
+
+
+def projects_under(folder: Path) -> list[Path]:
+    """The memory folders in Claude Code's own folder, or in its projects/. Empty for any other folder."""
+    projects = folder if folder.name == PROJECTS else folder / PROJECTS
+    own = real(projects.parent) in map(real, _config_folders())
+    return _in_use(one for one in _in_projects(projects) if own or _is_in_project(one))
+
+
+def _is_in_project(folder: Path) -> bool:
+    """A project's folder is named after an absolute path, with a dash for each slash."""
+    return folder.match(f"{PROJECTS}/-*/{FOLDER}") or folder.match(f".claude/{PROJECTS}/*/{FOLDER}")
 
 
 def _is_topic(path: Path) -> bool:
@@ -62,9 +83,7 @@ def is_memory_folder(folder: Path) -> bool:
     if not os.path.isdir(folder):
         return False
     names = names_in(folder)
-    # A project's folder is named after an absolute path, with a dash for each slash.
-    in_project = folder.match(f"projects/-*/{FOLDER}") or folder.match(f".claude/projects/*/{FOLDER}")
-    if in_project or not _OWN_FILES.isdisjoint(names) or folder in memory_folders():
+    if _is_in_project(folder) or not _OWN_FILES.isdisjoint(names) or folder in memory_folders():
         return True
     # Removing an index line deletes its file, so a repository's list of documents must not pass for an index.
     if folder.name != FOLDER and (MEMORY not in names or not _REPOSITORY.isdisjoint(names)):

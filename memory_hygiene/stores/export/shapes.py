@@ -38,7 +38,7 @@ def _is_passage(record: Record) -> bool:
 
 
 NATIVE = Shape(
-    "JSON export",
+    "",
     lambda record: "text" in record and not _is_passage(record),
     ("entries", "memories"),
     ("text", "content"),
@@ -54,7 +54,7 @@ PRESETS = {
         may_be_empty=True,
     ),
     "langgraph": Shape(
-        "LangGraph store",
+        "LangGraph",
         lambda record: {"namespace", "key", "value"} <= record.keys(),
         ("items",),
         ("value",),
@@ -66,7 +66,7 @@ PRESETS = {
         may_be_empty=True,
     ),
     "letta": Shape(
-        "Letta export",
+        "Letta",
         lambda record: _is_block(record) or _is_passage(record),
         ("blocks", "core_memory", "memory.blocks", "passages"),
         ("value", "text"),
@@ -77,7 +77,7 @@ PRESETS = {
         always_loaded=_is_block,
     ),
     "mem0": Shape(
-        "mem0 export",
+        "mem0",
         lambda record: "memory" in record and not isinstance(record["memory"], dict),
         ("results",),
         ("memory",),

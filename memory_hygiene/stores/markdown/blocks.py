@@ -26,6 +26,8 @@ _FRONTMATTER = re.compile(r"""---[ \t]*+\n(?=(?:[ \t]*+(?:#[^\n]*+)?\n)*+(?:---|
 _FRONTMATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t]*+$", re.MULTILINE)
 _LIST_MARKER = re.compile(r"[ \t]*+(?:[-*+]|[0-9]++[.)])")
 _EXTRA_BULLETS = re.compile(r"(?:[ \t]++-(?=[ \t]))*+")
+# A no-break space after a marker, as some keyboards and web pages leave it. An agent reads it as any other space.
+_HARD_SPACE = re.compile(r"^([ \t]*+(?:#{1,6}|[-*+]|[0-9]{1,9}[.)]))\xa0", re.MULTILINE)
 _MAX_UNDERLINED = 80
 
 
@@ -89,7 +91,7 @@ def _scan(text: str) -> Iterator[Block]:
     if body:
         yield _block("frontmatter", text, 0, body)
     starts = list(accumulate((len(line) + 1 for line in text[body:].split("\n")), initial=body))
-    tokens = block_tokens(text[body:])
+    tokens = block_tokens(_HARD_SPACE.sub(r"\1 ", text[body:]) if "\xa0" in text else text[body:])
     for index, token in enumerate(tokens):
         is_item = token.type == "list_item_open"
         if token.map is None or token.level != (1 if is_item else 0):

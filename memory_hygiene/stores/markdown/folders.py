@@ -32,8 +32,12 @@ def names_in(folder: Path) -> list[str]:
 
 
 def is_locked(folder: Path) -> bool:
-    """Discovery keeps a folder that it cannot list, so that the audit reports it."""
-    return os.path.isdir(folder) and not os.access(folder, os.R_OK)
+    """Whether it or a folder above it is closed to us. Discovery keeps such a folder, so that the audit reports it."""
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def peek(path: Path) -> str:

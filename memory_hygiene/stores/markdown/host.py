@@ -19,6 +19,8 @@ from memory_hygiene.stores.notes import read_notes
 
 MEMORY_LIMIT = 2200
 USER_LIMIT = 1375
+# Each is read by another agent, or by none, so a rule in one does not stand in for the same rule in another.
+_OWN_READER = ("agents.", "claude.", "gemini.", "readme.", "contributing.", "changelog.", "skill.")
 
 
 def unread(root: Path, name: str, role: Role, limit: int | None = None, loaded: bool = True) -> Document:
@@ -70,6 +72,8 @@ class MarkdownHost(EditableHost):
     def parse(self, document: Document, raw: bytes | None) -> Document:
         text, damage = decode(raw)
         entries = tuple(read_entries(document.name, text, self.dialect))
+        if not document.loaded:
+            entries = tuple(replace(entry, loaded=False) for entry in entries)
         return replace(document, raw=raw, text=text, entries=entries, size=len(text), damage=damage)
 
     def render(self, store: Store, edits: Sequence[Edit]) -> dict[str, bytes | None]:
@@ -89,6 +93,10 @@ class MarkdownHost(EditableHost):
 
     def refuses(self, text: str) -> str | None:
         return refusal(text)
+
+    def audience(self, name: str) -> str:
+        folder, _, file = name.rpartition("/")
+        return name if file.lower().startswith(_OWN_READER) else f"{folder}/{MEMORY if file in ROLES else ''}"
 
     def surroundings(self, store: Store, settings: Settings) -> Surroundings:
         remarks: list[str] = []

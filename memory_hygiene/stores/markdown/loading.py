@@ -39,5 +39,5 @@ def cut_off(document: Document, lost: Span | None, entries: Iterable[Entry], cau
     if numbers:
         what += f": entry {numbers[0]}" if len(numbers) == 1 else f": entries {numbers[0]} to {numbers[-1]}"
     related = tuple(Ref(document.name, number) for number in numbers)
-    message = f"{cause}, so the agent never sees {what}"
+    message = f"{cause}, so the agent never sees {what}."
     yield Finding("cut-off", "error", document.name, message, line=first, related=related)

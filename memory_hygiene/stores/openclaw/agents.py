@@ -77,7 +77,7 @@ def _agents(settings: Any, state: Path, chosen: Path | None) -> Iterator[Agent]:
         yield Agent(workspace, *budgets)
 
 
-def _installations(near: Path | None = None) -> Iterator[tuple[Path, list[Agent], UnreadableError | None]]:
+def installations(near: Path | None = None) -> Iterator[tuple[Path, list[Agent], UnreadableError | None]]:
     """Each state folder, its agents with the defaults last, and what kept its settings from being read."""
     files = _settings_files()
     if near and os.path.lexists(near / SETTINGS):
@@ -96,15 +96,10 @@ def _installations(near: Path | None = None) -> Iterator[tuple[Path, list[Agent]
         chosen = None  # it goes with the settings in use
 
 
-def workspaces() -> list[Path]:
-    """Every workspace that this machine's OpenClaw has or would have."""
-    return list(dict.fromkeys(agent.workspace for _, agents, _ in _installations() for agent in agents))
-
-
 def agent_of(workspace: Path, problems: list[str]) -> Agent:
     """The agent that works here. Settings of its own that cannot be read add to `problems`."""
     fallback = Agent(workspace)
-    for state, agents, failure in _installations(workspace.parent):
+    for state, agents, failure in installations(workspace.parent):
         own = next((agent for agent in agents if agent.workspace == workspace), None)
         if failure and (own or state == workspace.parent):
             problems.append(f"OpenClaw's default limits were assumed: {failure}")

@@ -9,41 +9,28 @@ from pathlib import Path
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Document, Finding, HostName, Store
 from memory_hygiene.stores.base import Surroundings
-from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, is_locked, names_in, peek, real
+from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, names_in, peek, real
 from memory_hygiene.stores.markdown.host import MarkdownHost
 from memory_hygiene.stores.markdown.loading import as_read, cut_off, units, without
 from memory_hygiene.stores.notes import read_passages
-from memory_hygiene.stores.openclaw.agents import SETTINGS, agent_of, workspaces
+from memory_hygiene.stores.openclaw.agents import SETTINGS, agent_of
 from memory_hygiene.stores.openclaw.budget import USER_BUDGET, Injected, lost_span, planned
 from memory_hygiene.stores.openclaw.markers import MARKER, OpenClawDialect
+from memory_hygiene.stores.openclaw.places import DAILY, daily_notes, is_configured, signs
 from memory_hygiene.stores.skills import read_skills
 
-_DAILY = "memory"
 _SKILLS = "skills"
-_DAILY_NOTE = r"\d{4}-\d\d-\d\d(?:-[\w.-]*)?\.md"
 _RECENT_DAYS = 7
-_OWN_FILES = {"SOUL.md", "IDENTITY.md", "HEARTBEAT.md", "DREAMS.md"}
 
 
-def _daily_notes(folder: Path) -> list[str]:
-    return [name for name in names_in(folder / _DAILY) if re.fullmatch(_DAILY_NOTE, name)]
-
-
-def _holds_memory(folder: Path) -> bool:
-    return not {*ROLES, *_OWN_FILES}.isdisjoint(names_in(folder)) or bool(_daily_notes(folder))
+def _has_marker(text: str) -> bool:
+    return bool(re.search(f"(?m)^(?:{MARKER})", text))
 
 
 def _is_workspace(folder: Path) -> bool:
-    if not _holds_memory(folder):
-        return False
-    names = set(names_in(folder))
-    signs = len(names & _OWN_FILES) + bool(_daily_notes(folder)) + (not names.isdisjoint(ROLES))
-    return (
-        signs > 1
-        or any(re.search(f"(?m)^(?:{MARKER})", peek(folder / name)) for name in ROLES)
-        or os.path.lexists(folder.parent / SETTINGS)
-        or folder in workspaces()
-    )
+    if (count := signs(folder)) != 1:
+        return count > 1
+    return any(_has_marker(peek(folder / name)) for name in ROLES) or is_configured(folder)
 
 
 class OpenClawHost(MarkdownHost):
@@ -54,7 +41,7 @@ class OpenClawHost(MarkdownHost):
     )
     user_file_is_shared = True
     skills_folder = _SKILLS
-    daily_notes = _DAILY
+    daily_notes = DAILY
 
     def detect(self, path: Path, forced: bool = False) -> Path | None:
         folder = real(path.parent if path.name in ROLES else path)
@@ -63,12 +50,9 @@ class OpenClawHost(MarkdownHost):
         if _is_workspace(folder):
             return folder
         is_state_folder = folder.name.startswith(".openclaw") or os.path.lexists(folder / SETTINGS)
-        if is_state_folder and _holds_memory(folder / "workspace"):
+        if is_state_folder and signs(folder / "workspace"):
             return real(folder / "workspace")
         return folder if forced and os.path.isdir(folder) else None
-
-    def discover(self) -> list[Path]:
-        return [folder for folder in workspaces() if _holds_memory(folder) or is_locked(folder)]
 
     def load(self, path: Path, settings: Settings) -> Store:
         problems: list[str] = []
@@ -87,7 +71,7 @@ class OpenClawHost(MarkdownHost):
             if document.raw is None or not isinstance(document, Injected):
                 continue
             if document.name in ROLES and not real(Path(store.path, document.name)).is_relative_to(store.path):
-                message = "is a link that leaves the workspace, so OpenClaw takes it for untrusted and may not load it"
+                message = "It is a link that leaves the workspace, so OpenClaw distrusts it and may not load it."
                 yield Finding("host-blocked", "warning", document.name, message)
             cause = (
                 f"OpenClaw has room for {document.budget:,} of its {document.size:,} characters"
@@ -104,15 +88,16 @@ class OpenClawHost(MarkdownHost):
         return f"Raise agents.defaults.bootstrap{'Total' if document.crowded else ''}MaxChars in {SETTINGS}."
 
     def refuses(self, text: str) -> str | None:
-        return (
-            "it holds one of OpenClaw's own markers" if re.search(f"(?m)^(?:{MARKER})", text) else super().refuses(text)
-        )
+        return "it holds one of OpenClaw's own markers" if _has_marker(text) else super().refuses(text)
+
+    def audience(self, name: str) -> str:
+        return "" if name in ROLES else name  # each person's USER.md is about that person
 
     def surroundings(self, store: Store, settings: Settings) -> Surroundings:
         root, around = Path(store.path), super().surroundings(store, settings)
         remarks, passages = list(around.remarks), list(around.passages)
         # The last days that have notes, not the last days: the same files must give the same audit.
-        for day in sorted({name[:10] for name in _daily_notes(root)})[-_RECENT_DAYS:]:
-            passages += read_passages("handoff", root, _DAILY, f"{day}*.md", remarks)
+        for day in sorted({name[:10] for name in daily_notes(root)})[-_RECENT_DAYS:]:
+            passages += read_passages("handoff", root, DAILY, f"{day}*.md", remarks)
         skills = tuple(skill for skill, _ in read_skills(root / _SKILLS, True, remarks))
         return Surroundings(skills, passages=tuple(passages), remarks=tuple(remarks))

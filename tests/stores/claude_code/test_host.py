@@ -4,8 +4,8 @@ import pytest
 
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.model import Edit, Ref
-from memory_hygiene.stores.claude_code import ClaudeCodeHost
-from tests.stores.markdown.helper import carry_out, load, write
+from memory_hygiene.stores.claude_code.host import ClaudeCodeHost
+from tests.stores.markdown.helper import carry_out, discovered, load, write
 
 HOST = ClaudeCodeHost()
 TEA = "- [Tea](tea.md) — green\n"
@@ -165,7 +165,7 @@ def test_discover(user_home, monkeypatch):
     settings = json.dumps({"autoMemoryDirectory": "~/chosen"})
     write(user_home, {"work/settings.json": settings, ".claude/settings.json": "{", ".claude/projects/-c/1.jsonl": ""})
     (user_home / ".claude/projects/-empty/memory").mkdir(parents=True)
-    assert HOST.discover() == [user_home.resolve() / stores[1]]
+    assert discovered(HOST) == [user_home.resolve() / stores[1]]
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(user_home / "work"))
-    assert HOST.discover() == [user_home.resolve() / store for store in stores]
-    assert [HOST.detect(path) for path in HOST.discover()] == HOST.discover()
+    assert discovered(HOST) == [user_home.resolve() / store for store in stores]
+    assert [HOST.detect(path) for path in discovered(HOST)] == discovered(HOST)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Edit, Store
-from memory_hygiene.stores.markdown import MarkdownHost
-from memory_hygiene.stores.markdown.host import unread
+from memory_hygiene.stores.markdown.host import MarkdownHost, unread
+from memory_hygiene.stores.registry import discover
 
 PLAIN = MarkdownHost()
 
@@ -21,6 +21,10 @@ def write(root, files):
 
 def load(host, root, files, **settings):
     return host.load(host.detect(write(root, files), forced=True), Settings(**settings))
+
+
+def discovered(host):
+    return [path for _, path in discover(host.name)]
 
 
 def store_of(content, host=PLAIN, role="memory"):

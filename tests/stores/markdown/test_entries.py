@@ -96,3 +96,8 @@ def test_hostile_input_loses_no_text(hostile):
     *found, last = texts(hostile + "\n\n# After\n\n- last\n")
     assert "needle" in found[-1]
     assert last == "last"
+
+
+def test_a_no_break_space_after_a_marker_is_a_space():
+    found = entries("##\xa0Kiln\xa0room\n-\xa0one\n-\xa0two\n")
+    assert [(entry.headings, entry.text) for entry in found] == [(("Kiln\xa0room",), text) for text in ("one", "two")]

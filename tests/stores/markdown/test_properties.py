@@ -5,9 +5,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.stores.claude_code import ClaudeCodeHost
+from memory_hygiene.stores.claude_code.host import ClaudeCodeHost
 from memory_hygiene.stores.markdown.blocks import scan
-from memory_hygiene.stores.openclaw import OpenClawHost
+from memory_hygiene.stores.openclaw.host import OpenClawHost
 from tests.stores.markdown.helper import PLAIN, carry_out, edits_of, store_of
 
 pytestmark = pytest.mark.parametrize("host", [PLAIN, ClaudeCodeHost(), OpenClawHost()], ids=lambda host: host.name)

@@ -2,8 +2,8 @@ import pytest
 
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Edit
-from memory_hygiene.stores.openclaw import OpenClawHost
-from tests.stores.markdown.helper import load, write
+from memory_hygiene.stores.openclaw.host import OpenClawHost
+from tests.stores.markdown.helper import discovered, load, write
 
 HOST = OpenClawHost()
 SETTINGS = """// JSON5
@@ -143,5 +143,5 @@ def test_discover(user_home, monkeypatch, variables, extra):
     write(user_home, {".openclaw/openclaw.json": SETTINGS, "own.json": "{agents: {defaults: {workspace: '~/named'}}}"})
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    assert sorted(HOST.discover()) == sorted(user_home.resolve() / folder for folder in always + extra)
-    assert [HOST.detect(path) for path in HOST.discover()] == HOST.discover()
+    assert sorted(discovered(HOST)) == sorted(user_home.resolve() / folder for folder in always + extra)
+    assert [HOST.detect(path) for path in discovered(HOST)] == discovered(HOST)

@@ -1,6 +1,6 @@
 import pytest
 
-from memory_hygiene.stores.openclaw import OpenClawHost
+from memory_hygiene.stores.openclaw.host import OpenClawHost
 from tests.stores.markdown.helper import edited, entries, texts
 
 HOST = OpenClawHost()
