@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory_hygiene.analysis.build import study_store
+from memory_hygiene.analysis.build import silent, study_store
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Config, Settings, state_root
 from memory_hygiene.errors import HygieneError, UnreadableError, UsageError
@@ -26,10 +26,6 @@ if TYPE_CHECKING:
     from memory_hygiene.judge import Judge
 
 
-def _ignore(_: str) -> None:
-    """Library callers get no chatter."""
-
-
 @dataclass(frozen=True, slots=True)
 class Run:
     """What one command was told."""
@@ -38,8 +34,8 @@ class Run:
     state_dir: Path | None = None
     now: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     judge: str | None = None
-    tell: Callable[[str], None] = _ignore  # a message for the user
-    progress: Callable[[str], None] = _ignore
+    tell: Callable[[str], None] = silent  # a message for the user
+    progress: Callable[[str], None] = silent
     tokenizer: Tokenizer = field(default_factory=get_tokenizer)
 
     @property
@@ -111,7 +107,7 @@ class Place:
         # Half a merge is no basis for telling what the agent dropped.
         previous = {} if interrupted else self.history.latest()
         judge = self.judge if judged else None
-        study = study_store(self.host, store, self.settings, self.run.today, ledger, previous, judge)
+        study = study_store(self.host, store, self.settings, self.run.today, ledger, previous, judge, self.run.progress)
         study.interrupted, study.arguments = interrupted.id if interrupted else None, self.arguments
         return study
 

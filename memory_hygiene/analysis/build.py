@@ -1,7 +1,7 @@
 """Builds a Study, one step after another."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     from memory_hygiene.judge import Judge
 
 _UNREAD = Reading((), (), (), Questions(True, True, True), None, None)
+_PROGRESS_STEP = 500
+
+
+def silent(_: str) -> None:
+    """Library callers get no chatter."""
 
 
 def _withhold(item: Item) -> None:
@@ -64,6 +69,7 @@ def read_store(
     ledger: Ledger,
     judge: "Judge | None" = None,
     known: Iterable[str] = (),
+    progress: Callable[[str], None] = silent,
 ) -> Study:
     """Mask and read each entry by itself. `host` is None for a remote store, which is only scanned."""
     gated = pass_gate(store, ledger.purged, known)
@@ -71,6 +77,8 @@ def read_store(
     items = []
     ids = entry_ids((entry, masked.text) for entry, masked in gated.entries)
     for (entry, masked), entry_id in zip(gated.entries, ids, strict=True):
+        if len(items) % _PROGRESS_STEP == _PROGRESS_STEP - 1:
+            progress(f"Reading entry {len(items) + 1:,} of {len(gated.entries):,}")
         text = masked.text
         exempt = host is None or entry.pinned or is_pointer(text)
         reading = _UNREAD if exempt else read(text, today, entry.headings, settings.history_words, entry.kind == "code")
@@ -99,12 +107,13 @@ def study_store(
     ledger: Ledger,
     previous: Mapping[str, str],
     judge: "Judge | None" = None,
+    progress: Callable[[str], None] = silent,
 ) -> Study:
     """Also set the entries beside each other, their surroundings and the `previous` snapshot.
 
     The ledger is brought up to date in memory; saving it is the caller's choice.
     """
-    study = read_store(host, store, settings, today, ledger, judge)
+    study = read_store(host, store, settings, today, ledger, judge, progress=progress)
     if study.host:
         around = study.host.surroundings(store, settings)
         # An agent names its jobs, and findings quote those names.
@@ -113,6 +122,8 @@ def study_store(
     provenance.track(study, previous)
     if host:
         study.host_findings = list(host.findings(store))
+        if len(study.items) >= _PROGRESS_STEP:
+            progress(f"Comparing {len(study.items):,} entries")
         study.twins = compare.find_twins(study)
     if study.host:
         study.covered = compare.find_copies(study)

@@ -1,9 +1,9 @@
 """The command line, and its one error boundary."""
 
+import gc
 import io
 import os
 import sys
-import traceback
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -11,26 +11,32 @@ from typing import NoReturn
 from memory_hygiene.errors import HygieneError
 
 _CLOSED_PIPE = 141  # what a shell reports for SIGPIPE; 1 would mean findings
+_YOUNG_OBJECTS = 100_000
 
 
 def _unexpected(error: Exception) -> str:
     """Says where, but not what: an exception's own text may quote memory, secrets and all."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'input or output failed'}: {error.strerror}. Mend that, and try again."
+    import traceback
+
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}:{frame.lineno}"
     return f"internal error ({type(error).__name__} at {place}). Please report it; MEMORY_HYGIENE_DEBUG=1 shows more."
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # A run builds many small values and frees few, so the default collector spends a tenth of it in vain.
+    gc.set_threshold(_YOUNG_OBJECTS, 50, 100)
     from memory_hygiene.cli import console
-    from memory_hygiene.cli.app import app
+    from memory_hygiene.cli.app import build_app
 
+    arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # cron's locale is C, and memory is not ASCII
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(args=arguments, prog_name="memory-hygiene")
+        build_app(arguments[0] if arguments else None)(args=arguments, prog_name="memory-hygiene")
     except console.ClosedPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
         sys.exit(_CLOSED_PIPE)

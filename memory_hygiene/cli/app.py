@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that a nightly audit pays for nothing else.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -11,12 +12,10 @@ from memory_hygiene import __version__
 from memory_hygiene.cli import audit, console, morning, past, schedule, setup, standing
 from memory_hygiene.cli.options import ConfigOption, StateOption
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    audit.audit, morning.merge, morning.plan, morning.apply, past.undo, past.recover, past.log, past.diff, past.find,
+    past.restore, past.purge, standing.verify, standing.status, standing.explain, setup.setup,
+)  # fmt: skip
 
 
 def _version(asked: bool) -> None:
@@ -25,7 +24,6 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def root(
     context: typer.Context,
     config: ConfigOption = None,
@@ -49,9 +47,18 @@ def root(
     context.default_map = {context.invoked_subcommand or "": {**shared, **nested}}
 
 
-for command in (
-    audit.audit, morning.merge, morning.plan, morning.apply, past.undo, past.recover, past.log, past.diff, past.find,
-    past.restore, past.purge, standing.verify, standing.status, standing.explain, setup.setup,
-):  # fmt: skip
-    app.command()(command)
-app.add_typer(schedule.app, name="schedule")
+def build_app(first_word: str | None) -> typer.Typer:
+    """Typer inspects every command that it is given, so a call that begins with one gets that one alone."""
+    app = typer.Typer(
+        callback=root,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    named = [command for command in _COMMANDS if command.__name__ == first_word]
+    for command in named or _COMMANDS:
+        app.command()(command)
+    if not named:
+        app.add_typer(schedule.app, name="schedule")
+    return app

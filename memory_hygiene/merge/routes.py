@@ -29,7 +29,7 @@ def _needs_pointer(study: Study, proposal: Proposal, destination: Destination) -
 def unpointed(study: Study, proposal: Proposal, memory: Sequence[str]) -> list[Path]:
     """The folders to which this proposal sends lasting text, and that no line of `memory` names."""
     files = [located(study, one) for one in proposal.destinations if _needs_pointer(study, proposal, one)]
-    return list(dict.fromkeys(file.parent for file in files if not any(leads_to(text, file) for text in memory)))
+    return list(dict.fromkeys(file.parent for file in files if not leads_to("\n".join(memory), file)))
 
 
 def _follow(study: Study, proposal: Proposal, destination: Destination) -> str | None:
@@ -49,8 +49,8 @@ def _follow(study: Study, proposal: Proposal, destination: Destination) -> str |
         return None if any(topic and topic.path == path for topic in topics) else "no loaded index line links to it"
     if destination.kind == "memory":
         return None if any(holds(text, destination.text) for text in study.loaded_texts()) else "it is not loaded"
-    pointed = any(leads_to(text, path) for text in study.loaded_texts())
-    return None if pointed or not _needs_pointer(study, proposal, destination) else "no loaded line names it"
+    lost_track = _needs_pointer(study, proposal, destination) and not leads_to("\n".join(study.loaded_texts()), path)
+    return "no loaded line names it" if lost_track else None
 
 
 def retrieval_tests(study: Study, proposals: Sequence[Proposal]) -> Iterator[tuple[Proposal, Destination, str | None]]:

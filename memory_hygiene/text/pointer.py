@@ -2,15 +2,17 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 
 _OPENING = "Reference notes, one file per topic (look there before asking): "
+_real = lru_cache(maxsize=4)(os.path.realpath)
 
 
 def _spellings(path: Path) -> list[str]:
     """Agents resolve a relative path against their working folder, so only these two forms lead anywhere."""
-    home = os.path.realpath(Path.home())
-    return [f"~/{path.relative_to(home)}", str(path)] if home != "/" and path.is_relative_to(home) else [str(path)]
+    home, full = _real(os.path.expanduser("~")), str(path)
+    return [f"~{full.removeprefix(home)}", full] if home != "/" and full.startswith(f"{home}/") else [full]
 
 
 def shortest(path: Path) -> str:
