@@ -1,11 +1,12 @@
 """Data goes to stdout, and messages and progress to stderr."""
 
 import os
+import shlex
 import sys
 import time
 from typing import TextIO
 
-from memory_hygiene.report.screen import Screen
+from memory_hygiene.report.screen import PROGRAM, Screen
 from memory_hygiene.text.inert import one_line, visible
 
 _WIDEST = 110  # longer lines are hard to read
@@ -28,7 +29,8 @@ def screen(stream: TextIO | None = None) -> Screen:
     stream = stream or sys.stdout
     capable = stream.isatty() and os.environ.get("TERM") != "dumb"
     colour = (capable or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")
-    return Screen(min(_columns(stream), _WIDEST) if stream.isatty() else None, colour)
+    program = os.environ.get("MEMORY_HYGIENE_COMMAND") or PROGRAM  # scripts/run puts nothing on the PATH
+    return Screen(min(_columns(stream), _WIDEST) if stream.isatty() else None, colour, shlex.quote(program))
 
 
 class _Progress:

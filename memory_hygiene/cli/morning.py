@@ -107,7 +107,10 @@ def plan(
         console.write(dump_plan(made) if form is Format.json else markdown.render_plan(made))
     if out and made.proposals:
         command = f"memory-hygiene apply {quoted(os.fspath(out))}{place.options}"
-        console.tell(f"\nNext: {command} --approve ID,ID (or --yes, for all that are recommended)")
+        screen = console.screen(sys.stderr)
+        screen.add("\nNext, with the ids that you approve, or with --yes for all that are recommended:")
+        screen.command("  ", f"{command} --approve {made.proposals[0].id}")
+        console.write(screen.take(), sys.stderr)
     if agenda.morning.problems:
         raise typer.Exit(2)
 

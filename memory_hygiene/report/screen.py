@@ -16,6 +16,7 @@ _CODES = {
 # Without colour, these must still show.
 _BRACKETS = {"marked": ("«", "»"), "cut": ("[-", "-]"), "added": ("{+", "+}")}
 _GAUGE_CELLS = 20
+PROGRAM = "memory-hygiene"
 
 
 def width_of(text: str) -> int:
@@ -34,6 +35,7 @@ def _words(text: str, room: int) -> Iterator[str]:
 class Screen:
     width: int | None = None  # None leaves wrapping to the reader
     colour: bool = False
+    program: str = PROGRAM  # how its reader starts the tool
     lines: list[str] = field(default_factory=list)
 
     def _paint(self, text: str, style: str) -> str:
@@ -64,6 +66,7 @@ class Screen:
 
     def command(self, lead: str, command: str, indent: int = 0) -> None:
         """Never wrapped, so that it can be copied."""
+        command = self.program + command.removeprefix(PROGRAM) if command.startswith(f"{PROGRAM} ") else command
         self.add(lead, (command, "command"), indent=indent, wrap=False)
 
     def gauge(self, name: str, size: int, limit: int | None, *more: str | Segment) -> None:

@@ -25,6 +25,7 @@ class Timing(NamedTuple):
 
 def _time(command: list[str], folder: Path) -> Timing:
     environment = {**os.environ, "MEMORY_HYGIENE_STATE_DIR": str(folder / "state")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     started = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
