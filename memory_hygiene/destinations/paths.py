@@ -15,7 +15,11 @@ _SLUG_WORDS, _SLUG_CHARS = 4, 40
 # No host reads configuration or code from these, so a plan may name them whatever the settings say.
 _OWN_FOLDERS = ("facts", "notes", "docs", "projects")
 # Agents load files of these names as instructions, in whichever folder they work.
-_INSTRUCTIONS = {"agents", "claude", "claude.local", "soul", "skill", "memory", "user", "hermes", "gemini", "tools"}
+_INSTRUCTIONS = {
+    "agents", "boot", "bootstrap", "claude", "claude.local", "gemini", "heartbeat", "hermes", "identity", "memory",
+    "skill", "soul", "tools", "user",
+}  # fmt: skip
+_ELSEWHERE = "Choose another, or name its folder under [destinations] in the settings."
 
 
 def slug(text: str, ascii_only: bool = False) -> str:
@@ -44,9 +48,8 @@ def note_path(study: Study, kind: DestinationKind, subject: str, day: date | Non
     return f"{folder.rstrip('/')}/{name}{'-notes' * (name in _INSTRUCTIONS)}.md"
 
 
-def refusal(destination: Destination, why: str) -> RefusedError:
-    cause = f"the {destination.kind} destination {one_line(destination.path, 120)} {why}"
-    return RefusedError(cause, "Choose another, or name its folder under [destinations] in the settings.")
+def refusal(destination: Destination, why: str, remedy: str = "Choose another.") -> RefusedError:
+    return RefusedError(f"the {destination.kind} destination {one_line(destination.path, 120)} {why}", remedy)
 
 
 def located(study: Study, destination: Destination) -> Path:
@@ -68,7 +71,7 @@ def allowed_note(study: Study, destination: Destination) -> Path:
     relative = not os.path.isabs(os.path.expanduser(destination.path))
     folder = next((folder for folder in (*named, *(own if relative else ())) if folder in real.parents), None)
     if folder is None:
-        raise refusal(destination, "lies outside the folders that a merge may write to")
+        raise refusal(destination, "lies outside the folders that a merge may write to", _ELSEWHERE)
     hidden = any(part.startswith(".") for part in real.relative_to(folder).parts)
     memory = {os.path.realpath(document.path) for document in study.store.documents if document.path}
     if hidden or real.suffix != ".md" or real.stem.casefold() in _INSTRUCTIONS or str(real) in memory:

@@ -9,7 +9,7 @@ from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.checks import check_texts, target_of
 from memory_hygiene.merge.choice import Choice
-from memory_hygiene.merge.layout import afters_of, edits_of, lay_out, secrets_of
+from memory_hygiene.merge.layout import afters_of, edits_of, lay_out, obstacles, secrets_of
 from memory_hygiene.merge.losses import find_losses
 from memory_hygiene.merge.read import Morning
 from memory_hygiene.merge.routes import unpointed
@@ -17,6 +17,7 @@ from memory_hygiene.model import Destination, Document, Edit, Store
 from memory_hygiene.state.journal import Change
 from memory_hygiene.stores.base import EditableHost
 from memory_hygiene.stores.files import decode, line_end, read_bytes
+from memory_hygiene.stores.order import gainers_first
 from memory_hygiene.text.pointer import pointer_to
 
 
@@ -62,20 +63,16 @@ def check_ceilings(store: Store, documents: Sequence[Document], host: EditableHo
 def memory_changes(
     host: EditableHost, store: Store, edits: Sequence[Edit], documents: Sequence[Document]
 ) -> list[Change]:
-    """The file that gains text comes first, so that at no moment is it in neither."""
-    gaining = {edit.file for edit in edits if edit.entry is None}
     before = {document.name: document.raw for document in store.documents}
     return [
         Change(document.path, before[document.name], document.raw, True, host.separator)
-        for document in sorted(documents, key=lambda document: document.name not in gaining)
+        for document in gainers_first(documents, edits)
         if document.path
     ]
 
 
 def _appended(path: Path, raw: bytes | None, choice: Choice, destination: Destination) -> bytes | None:
-    content, damage = decode(raw)
-    if damage:
-        raise RefusedError(f"{path} is not valid UTF-8", "Convert it, or choose another destination.")
+    content = decode(raw)[0]
     if destination.kind == "env":
         added = env.addition(content, env.assignments(destination.text, secrets_of(choice)))
     else:
@@ -116,15 +113,24 @@ def _other_changes(morning: Morning, choices: Sequence[Choice]) -> list[Change]:
     return changes
 
 
+def _blamed(choice: Choice, error: RefusedError) -> RefusedError:
+    return RefusedError(f"{choice.label}: {error.cause}", error.remedy)
+
+
 def prepare(morning: Morning, choices: Sequence[Choice]) -> Batch:
     for choice in choices:
         try:
             check_texts(morning, choice)
         except RefusedError as error:
-            raise RefusedError(f"{choice.label}: {error.cause}", error.remedy) from None
+            raise _blamed(choice, error) from None
     host, store = morning.host, morning.study.store
     edits = memory_edits(morning, choices)
-    documents = lay_out(host, store, edits)
+    try:
+        documents = lay_out(host, store, edits)
+    except RefusedError:
+        for position, obstacle in obstacles(host, morning.study, choices).items():
+            raise _blamed(choices[position], obstacle) from None
+        raise
     check_ceilings(store, documents, host)
     memory = memory_changes(host, store, edits, documents)
     losses = find_losses(morning.study, choices)

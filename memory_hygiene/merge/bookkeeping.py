@@ -59,16 +59,25 @@ def write(
         "sizes": {one.name: [one.size, one.limit] for one in after.store.documents if one.limit},
         **more,
     }
-    before.ledger.save(place.folder.ledger)  # with the losses that the "before" snapshot would hide
+    try:
+        before.ledger.save(place.folder.ledger)  # with the losses that the "before" snapshot would hide
+    except HygieneError as error:
+        raise RefusedError(error.cause, error.remedy) from None
     place.journal.commit(merge["id"], changes, str(place.run.today), meta)
+
+
+def remember(ledger: Ledger, answers: Mapping[str, Any]) -> None:
+    """What the owner decided, apart from changes to files: `sightings`, and perhaps `kept_files` and `seen_losses`."""
+    ledger.entries.update(answers["sightings"])
+    ledger.kept_files = sorted({*ledger.kept_files, *answers.get("kept_files", ())})
+    ledger.losses = [loss for loss in ledger.losses if loss["id"] not in answers.get("seen_losses", ())]
+    ledger.review = {}
 
 
 def _update(ledger: Ledger, meta: Mapping[str, Any]) -> None:
     merge: Merge = meta["merge"]
     ledger.add_merge(merge)
-    ledger.entries.update(meta["sightings"])
-    ledger.review = {}
-    ledger.losses = [loss for loss in ledger.losses if loss["id"] not in meta.get("seen_losses", ())]
+    remember(ledger, meta)
     if undone := ledger.merge(meta.get("undoes", "")):
         undone["state"] = "undone"
     for name, (size, limit) in meta["sizes"].items() if merge["state"] == "done" else ():
@@ -83,22 +92,18 @@ def finish(place: Place) -> None:
     if not record:
         return
     merge: Merge = record.meta["merge"]
-    when = datetime.fromisoformat(merge["at"])
+    when, history = datetime.fromisoformat(merge["at"]), place.history
     try:
-        warning = place.history.record(
-            record.meta["before"], f"Before {merge['kind']} {merge['id']}", when, "before", merge["id"], True
-        )
+        history.enqueue(record.meta["before"], f"Before {merge['kind']} {record.id}", when, "before", record.id, True)
         if merge["state"] == "done":
-            warning = place.history.record(
-                record.meta["after"], merge_message(merge), when, merge["kind"], merge["id"], True
-            )
+            history.enqueue(record.meta["after"], merge_message(merge), when, merge["kind"], record.id, True)
         ledger = place.ledger()
         _update(ledger, record.meta)
         ledger.save(place.folder.ledger)
     except HygieneError as error:
         raise UnfinishedError(error) from None
     place.journal.close(record.id)
-    if warning:
+    if warning := history.flush():
         place.run.tell(warning)
 
 
@@ -116,7 +121,9 @@ def host_lock(place: Place) -> Iterator[None]:
 def recover(place: Place) -> str | None:
     """Finish or roll back an interrupted merge, and say which. The caller holds the state lock."""
     if not place.journal.interrupted():
-        place.journal.recover()  # a kill before the record was complete may have left its draft
+        # A kill before the record was complete may have left its draft, and one after its end a queued commit.
+        place.journal.recover()
+        place.history.flush()
         return None
     with host_lock(place):
         recovery = place.journal.recover()
@@ -154,6 +161,8 @@ def edits_for_agent(study: Study, edits: Sequence[Edit]) -> str:
     values += [secret.value for gap in study.gaps for secret in gap.masked.secrets]
     values += [secret.value for edit in edits for secret in study.masker(edit.text or "").secrets]
     values += [item.entry.text for item in study.items if item.sighting.get("withheld")]
-    if any(json.dumps(value, ensure_ascii=False)[1:-1] in text for value in values):
-        raise RefusedError("the edits for the agent would quote a secret", "Make that change with --direct.")
+    unseen = [item.entry.text for item in study.items if item.suspect and not item.entry.loaded]
+    for what, texts in (("a secret", values), ("possible poison that it has not seen", unseen)):
+        if any(json.dumps(one, ensure_ascii=False)[1:-1] in text for one in texts):
+            raise RefusedError(f"the edits for the agent would quote {what}", "Make that change with --direct.")
     return visible_json(text)

@@ -1,15 +1,17 @@
 """Checks the text and the destinations of one approved proposal. Nothing in a plan is trusted."""
 
+import os
 from pathlib import Path
 
 from memory_hygiene.analysis.gate import WITHHELD
 from memory_hygiene.destinations import env, paths, skill
-from memory_hygiene.errors import RefusedError
+from memory_hygiene.errors import RefusedError, UnreadableError
 from memory_hygiene.merge.choice import Choice
 from memory_hygiene.merge.layout import document_for, secrets_of
 from memory_hygiene.merge.read import Morning
 from memory_hygiene.model import Destination
 from memory_hygiene.stores.envfile import ENV_FILE
+from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.text import poison
 from memory_hygiene.text.masking import has_placeholder, refill
 
@@ -23,6 +25,19 @@ def target_of(morning: Morning, destination: Destination) -> Path:
     if destination.path != ENV_FILE:
         raise RefusedError(f"a credential goes nowhere but {ENV_FILE}", f'Make its path "{ENV_FILE}".')
     return paths.root_of(morning.study) / ENV_FILE
+
+
+def _check_extensible(destination: Destination, path: Path) -> None:
+    """Found out here, it costs one proposal its recommendation. Found out while writing, it costs the whole batch."""
+    nearest = next(folder for folder in path.parents if os.path.lexists(folder))
+    if not os.path.isdir(nearest):
+        raise paths.refusal(destination, f"cannot be made, because {nearest} is not a folder")
+    try:
+        damage = decode(read_bytes(path))[1]
+    except UnreadableError as error:
+        raise RefusedError(error.cause, error.remedy) from None
+    if damage:
+        raise paths.refusal(destination, "is not valid UTF-8", "Convert it, or choose another.")
 
 
 def _fault(morning: Morning, choice: Choice, text: str, in_memory: bool) -> str | None:
@@ -55,12 +70,14 @@ def check_texts(morning: Morning, choice: Choice) -> None:
     afters = offer.afters if own else [proposal.after]
     texts = [(after, True) for after in afters if after and after not in (item.text for item in offer.items)]
     for destination in proposal.destinations:
+        if morning.study.masker(destination.path).secrets:
+            raise RefusedError(f"the path of its {destination.kind} destination holds a secret", "Choose another.")
         if not destination.text:
-            raise paths.refusal(destination, "has no text")
+            raise paths.refusal(destination, "has no text", "Give it its text, or take it out.")
         if destination.kind in ("memory", "topic"):
             document_for(morning.study, choice, destination)
         else:
-            target_of(morning, destination)
+            _check_extensible(destination, target_of(morning, destination))
         if destination.kind == "env":
             env.assignments(destination.text, secrets_of(choice))
         else:

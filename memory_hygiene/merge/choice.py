@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.offer import Offer
 from memory_hygiene.merge.sections import span_id
-from memory_hygiene.model import Proposal
+from memory_hygiene.model import Destination, Proposal
 from memory_hygiene.text.inert import one_line
 
 if TYPE_CHECKING:
@@ -32,16 +34,25 @@ def _named(proposal: Proposal) -> str:
     return f"{one_line(proposal.id, 20)}: {one_line(where, 120)}"
 
 
-def _normal(proposal: Proposal) -> Proposal:
+def _clean(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def _spelled_out(study: Study, destination: Destination) -> Destination:
+    """A file of the store may go by its name alone, as USER.md for memories/USER.md."""
+    document = study.store.document(destination.path) if destination.kind in ("memory", "topic") else None
+    path = str(document.path.relative_to(root_of(study))) if document and document.path else destination.path
+    return Destination(destination.kind, path, _clean(destination.text))
+
+
+def _normal(study: Study, proposal: Proposal) -> Proposal:
     """The action has the last word: a REMOVE leaves nothing, and a KEEP does nothing."""
     if proposal.action == "KEEP":
         return replace(proposal, destinations=(), twin=None, twin_hash=None)
-
-    def clean(text: str) -> str:
-        return text.replace("\r\n", "\n").replace("\r", "\n").strip()
-
-    after = None if proposal.action == "REMOVE" else clean(proposal.after or "") or None
-    destinations = tuple(replace(one, text=clean(one.text)) for one in proposal.destinations)
+    after = None if proposal.action == "REMOVE" else _clean(proposal.after or "") or None
+    if proposal.action == "TRIM" and proposal.entry and not after:
+        raise RefusedError(f"{_named(proposal)} is a TRIM that leaves no text", 'Fill in "after", or make it a REMOVE.')
+    destinations = tuple(_spelled_out(study, one) for one in proposal.destinations)
     return replace(proposal, after=after, destinations=destinations)
 
 
@@ -59,7 +70,10 @@ def _own_offer(agenda: "Agenda", proposal: Proposal, offers: dict[str, Offer]) -
     items = [item for item in study.items if item.entry.file == proposal.file] if length > 1 else []
     for start in range(len(items) - length + 1):
         if span_id(span := tuple(items[start : start + length])) == proposal.entry_hash:
-            return Offer(replace(proposal, action="KEEP"), span, tuple(item.text for item in span), ((),) * length)
+            # Built from the live entries: a category taken from the plan could stand for deleting a file.
+            texts = tuple(item.text for item in span)
+            own = replace(agenda.composer.keep(span[0]).proposal, category="section", before="\n".join(texts))
+            return Offer(own, span, texts, ((),) * length)
     return None
 
 
@@ -75,7 +89,7 @@ def choose(agenda: "Agenda", proposals: Sequence[Proposal]) -> list[Choice]:
     offers = {offer.proposal.entry_hash: offer for offer in agenda.offers}
     choices = []
     claimed: dict[str, str] = {}
-    for proposal in map(_normal, proposals):
+    for proposal in (_normal(study, one) for one in proposals):
         offer = _own_offer(agenda, proposal, offers)
         if offer is None and _is_done(agenda, proposal):
             continue

@@ -1,7 +1,9 @@
 """Commit: read again under the host's locks, check everything again, and apply the batch whole."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
 
 from memory_hygiene.analysis.gate import digest
 from memory_hygiene.analysis.study import Study
@@ -22,6 +24,7 @@ from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.overlap import says
 
 _SHORTEST_RETURN = 20  # characters: a shorter clause comes back by chance
+_MOST_REMOVED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,14 +125,8 @@ def _removed(batch: Batch, after: Study) -> list[str]:
         for clause in item.reading.clauses
         if len(clause.text) >= _SHORTEST_RETURN and clause.text not in (text or "") and "[SECRET-" not in clause.text
     ]
-    return [clause for clause in dict.fromkeys(clauses) if not any(says(text, clause) for text in remaining)][:200]
-
-
-def _keep_only(place: Place, batch: Batch, sightings: dict[str, Sighting], seen_losses: Collection[str]) -> None:
-    ledger = batch.morning.study.ledger
-    ledger.entries.update(sightings)
-    ledger.review, ledger.losses = {}, [loss for loss in ledger.losses if loss["id"] not in seen_losses]
-    save_snapshot(place, batch.morning.study)
+    unsaid = (clause for clause in dict.fromkeys(clauses) if not any(says(text, clause) for text in remaining))
+    return list(islice(unsaid, _MOST_REMOVED))
 
 
 def _as_text(changes: Sequence[Change]) -> list[list[str | None]]:
@@ -157,6 +154,18 @@ def _work_out(place: Place, plan: Plan, proposals: Sequence[Proposal], mode: Mod
     return applied
 
 
+def _write(place: Place, plan: Plan, applied: Applied, answers: Mapping[str, Any]) -> str:
+    batch, before, after = applied.batch, applied.before, applied.after
+    close_waiting(place, before)
+    left_to_agent = batch.memory if applied.agent_edits is not None else []
+    merge = bookkeeping.new_merge(place, before.ledger, "merge")
+    merge["plan"], merge["state"] = plan.basis, "waiting" if left_to_agent else "done"
+    merge["decisions"], merge["removed"] = [*map(_decision, batch.choices)], _removed(batch, after)
+    changes = batch.others if left_to_agent else [*batch.others, *batch.memory]
+    bookkeeping.write(place, before, after, merge, changes, left_to_agent=_as_text(left_to_agent), **answers)
+    return merge["id"]
+
+
 def commit(
     place: Place,
     plan: Plan,
@@ -174,34 +183,20 @@ def commit(
     with bookkeeping.changing(place):
         with bookkeeping.host_lock(place):
             applied = _work_out(place, plan, proposals, mode)
-            batch, before, after = applied.batch, applied.before, applied.after
-            sightings = _sightings(batch, after, reviewed)
-            kept = [
-                one.proposal.entry_hash
-                for one in batch.choices
-                if one.proposal.action == "KEEP" and not one.offer.items
-            ]
-            before.ledger.kept_files += kept
+            batch = applied.batch
+            kept = [one for one in batch.choices if one.proposal.action == "KEEP" and not one.offer.items]
+            answers = {
+                "sightings": _sightings(batch, applied.after, reviewed),
+                "kept_files": [one.proposal.entry_hash for one in kept],
+                "seen_losses": list(seen_losses),
+            }
             if batch.memory or batch.others:
-                close_waiting(place, before)
-                merge = bookkeeping.new_merge(place, before.ledger, "merge")
-                merge.update(
-                    {
-                        "plan": plan.basis,
-                        "decisions": [*map(_decision, batch.choices)],
-                        "removed": _removed(batch, after),
-                    }
-                )
-                left_to_agent = batch.memory if applied.agent_edits is not None else []
-                merge["state"] = "waiting" if left_to_agent else "done"
-                changes = batch.others if left_to_agent else [*batch.others, *batch.memory]
-                more = {"seen_losses": list(seen_losses), "left_to_agent": _as_text(left_to_agent)}
-                bookkeeping.write(place, before, after, merge, changes, sightings, **more)
-                applied.merge_id = merge["id"]
+                applied.merge_id = _write(place, plan, applied, answers)
         if applied.merge_id:
             bookkeeping.finish(place)
         else:
-            _keep_only(place, batch, sightings, seen_losses)
+            bookkeeping.remember(applied.before.ledger, answers)
+            save_snapshot(place, applied.before)
     moved = [choice.proposal for choice in batch.choices if choice.proposal.destinations]
     if moved and applied.agent_edits is None:
         applied.retrievals = list(retrieval_tests(place.study(place.load(), place.ledger()), moved))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import refusal, root_of
+from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.choice import Choice
 from memory_hygiene.model import Destination, Document, Edit, Store
 from memory_hygiene.stores.base import EditableHost
@@ -21,10 +22,15 @@ def document_for(study: Study, choice: Choice, destination: Destination) -> Docu
     """The file of the store that a `memory` or `topic` destination names."""
     roles = ("topic",) if destination.kind == "topic" else ("memory", "user")
     for document in study.store.documents:
-        named = destination.path == document.name or root_of(study) / destination.path == document.path
-        if named and document.role in roles and document.name != choice.proposal.file and not document.damage:
+        if root_of(study) / destination.path == document.path and document.role in roles:
+            if document.name == choice.proposal.file:
+                break
+            if document.damage:
+                raise refusal(destination, "is not valid UTF-8", "Convert it first; audit says how.")
+            if destination.kind == "memory" and not document.loaded:
+                raise refusal(destination, "is a file that the agent does not load")
             return document
-    raise refusal(destination, f"is not another {'topic' if destination.kind == 'topic' else 'memory'} file here")
+    raise refusal(destination, f"is not another {destination.kind} file here")
 
 
 def afters_of(choice: Choice) -> Sequence[str | None]:
@@ -62,6 +68,28 @@ def lay_out(host: EditableHost, store: Store, edits: Sequence[Edit]) -> list[Doc
         for document in store.documents
         if rendered.get(document.name, document.raw) != document.raw
     ]
+
+
+def obstacles(host: EditableHost, study: Study, choices: Sequence[Choice]) -> dict[int, RefusedError]:
+    """By position, the choices that the host cannot write. All the others can be written together.
+
+    Halving finds them with a few renderings of the files, where trying each would take one for each choice.
+    """
+    found: dict[int, RefusedError] = {}
+    accepted: list[Edit] = []
+    pending = [range(len(choices))] if choices else []
+    while pending:
+        some = pending.pop()
+        try:
+            edits = [*accepted, *(edit for at in some for edit in edits_of(study, choices[at]))]
+            host.render(study.store, edits)
+            accepted = edits
+        except RefusedError as error:
+            if len(some) == 1:
+                found[some[0]] = error
+            else:
+                pending += [some[len(some) // 2 :], some[: len(some) // 2]]
+    return found
 
 
 def store_with(host: EditableHost, store: Store, contents: Mapping[Path, bytes | None]) -> Store:

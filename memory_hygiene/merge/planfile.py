@@ -1,6 +1,7 @@
 """The plan as JSON. Reading checks shapes only: whether it may be applied is the batch's question."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import date
@@ -11,7 +12,7 @@ from memory_hygiene.errors import UsageError
 from memory_hygiene.model import Action, Destination, DestinationKind, HostName, Plan, Proposal, Ref, Store
 from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.stores.structured import parse_json
-from memory_hygiene.text.inert import to_json
+from memory_hygiene.text.inert import one_line, to_json
 
 SCHEMA = 1
 _REMEDY = "Correct it, or make a new one with `memory-hygiene plan --out FILE`."
@@ -19,7 +20,10 @@ _REMEDY = "Correct it, or make a new one with `memory-hygiene plan --out FILE`."
 
 def dump_plan(plan: Plan) -> str:
     values = {"schema": SCHEMA, "store": plan.store, "host": plan.host, "date": str(plan.date), "basis": plan.basis}
-    return to_json({**values, "proposals": [asdict(one) for one in plan.proposals], "remarks": plan.remarks}) + "\n"
+    proposals = [asdict(one) for one in plan.proposals]
+    return (
+        to_json({**values, "exact_tokens": plan.exact_tokens, "proposals": proposals, "remarks": plan.remarks}) + "\n"
+    )
 
 
 def save_plan(plan: Plan, path: Path, store: Store) -> None:
@@ -35,9 +39,13 @@ def save_plan(plan: Plan, path: Path, store: Store) -> None:
 
 
 class _Fields:
-    def __init__(self, values: object, where: str) -> None:
+    def __init__(self, values: object, where: str, shape: type | None = None) -> None:
+        """A key that `shape` lacks is an error: it may be a misspelt edit, which must not be passed over."""
         if not isinstance(values, Mapping):
             raise UsageError(f"{where} must be a JSON object", _REMEDY)
+        for key in values:
+            if shape and key not in shape.__annotations__:
+                raise UsageError(f'{where} has the unknown key "{one_line(key, 20)}"', _REMEDY)
         self.values, self.where = values, where
 
     def get(self, key: str, kind: type, *default: Any) -> Any:
@@ -56,8 +64,9 @@ class _Fields:
 
 
 def proposal_from(values: object, where: str) -> Proposal:
-    fields = _Fields(values, where)
-    destinations = [_Fields(one, f"{fields.where}, a destination") for one in fields.get("destinations", list, [])]
+    fields = _Fields(values, where, Proposal)
+    listed = fields.get("destinations", list, [])
+    destinations = [_Fields(one, f"{where}, a destination", Destination) for one in listed]
     twin = _Fields(fields.get("twin", dict, {}), f"{fields.where}, twin")
     return Proposal(
         id=fields.get("id", str),
@@ -81,6 +90,14 @@ def proposal_from(values: object, where: str) -> Proposal:
     )
 
 
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would keep the last of two values in silence, and the edit may be in the first."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise UsageError(f'an object in the plan has "{one_line(key, 20)}" twice', _REMEDY)
+    return dict(pairs)
+
+
 def load_plan(path: Path) -> Plan:
     raw = read_bytes(path)
     if raw is None:
@@ -89,7 +106,7 @@ def load_plan(path: Path) -> Plan:
     if damage and not (damage.encoding or "").startswith(("UTF-16", "UTF-32")):
         # A guess at the encoding could write garbled words into memory.
         raise UsageError(f"{path} is not UTF-8 at byte {damage.offset}", "Save it as UTF-8.")
-    fields = _Fields(parse_json(text, path), str(path))
+    fields = _Fields(parse_json(text, path, _object), str(path))
     if fields.get("schema", int) != SCHEMA:
         raise UsageError(f"{path} is not a plan of schema {SCHEMA}", "Upgrade memory-hygiene, or make a new plan.")
     try:

@@ -1,17 +1,23 @@
 """Reverses a merge, and keeps all that was written since."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
+from memory_hygiene.merge.layout import lay_out
+from memory_hygiene.model import Edit
 from memory_hygiene.place import Place
 from memory_hygiene.state.journal import Change, Record
 from memory_hygiene.state.ledger import Merge
 from memory_hygiene.state.threeway import ConflictError, rebase
-from memory_hygiene.stores.files import read_bytes
+from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.text.inert import one_line
+from memory_hygiene.text.pointer import is_pointer, leads_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +26,23 @@ class Undone:
     before: Study
     after: Study
     changes: list[Change]
+    record: Record
+
+
+def _known_merges(place: Place) -> list[Merge]:
+    """Oldest first. The journal also knows the merges that the ledger has dropped, or lost when it was deleted."""
+    merges = place.ledger().merges
+    noted = {merge["id"] for merge in merges}
+    forgotten: list[Merge] = [record.meta["merge"] for record in place.journal.records(without=noted)]
+    undone = {merge["plan"] for merge in (*forgotten, *merges) if merge["kind"] == "undo"}
+    for merge in forgotten:
+        if merge["id"] in undone:
+            merge["state"] = "undone"
+    return [*forgotten, *merges]
 
 
 def _target(place: Place, merge_id: str | None) -> tuple[Merge, Record]:
-    merges = place.ledger().merges
+    merges = _known_merges(place)
     standing = [merge for merge in merges if merge["kind"] != "undo" and merge["state"] != "undone"]
     merge = next((merge for merge in reversed(standing) if merge_id in (None, merge["id"])), None)
     if merge is None and merge_id and not any(one["id"] == merge_id for one in merges):
@@ -52,18 +71,41 @@ def _agents_part(place: Place, record: Record) -> list[Change]:
     return changes
 
 
+def _needed_pointers(merge: Merge, before: Study, after: Study) -> list[Edit]:
+    """The pointers that would go with this merge, although a later one has moved text behind them."""
+    later = takewhile(lambda one: one["id"] != merge["id"], reversed(before.ledger.merges))
+    decisions = (decision for one in later if one["state"] != "undone" for decision in one["decisions"])
+    files = [root_of(before) / os.path.expanduser(path) for one in decisions for path in one["destinations"]]
+    stranded = [file for file in files if not any(leads_to(text, file) for text in after.loaded_texts())]
+    return [
+        Edit(item.entry.file, None, item.entry.text)
+        for item in before.items
+        if is_pointer(item.text) and item.id not in after.by_id and any(leads_to(item.text, one) for one in stranded)
+    ]
+
+
 def preview(place: Place, merge_id: str | None) -> Undone:
     merge, record = _target(place, merge_id)
     changes = [*_agents_part(place, record), *place.journal.reversal(record)]
+    for change in changes:
+        if decode(change.before)[1]:
+            raise RefusedError(f"{change.path} is no longer valid UTF-8", "Convert it, and undo again.")
     before = place.study(place.load(), place.ledger())
-    return Undone(merge, before, bookkeeping.outcome_of(place, before, changes), changes)
+    # What a judge called sensitive has to be withheld from the moment that it is back.
+    before.ledger.entries |= {key: one for key, one in record.meta["former"].items() if one.get("withheld")}
+    after = bookkeeping.outcome_of(place, before, changes)
+    if pointers := _needed_pointers(merge, before, after):
+        pointing = {document.path: document.raw for document in lay_out(place.editable, after.store, pointers)}
+        changes = [replace(change, after=pointing.get(change.path, change.after)) for change in changes]
+        after = bookkeeping.outcome_of(place, before, changes)
+    return Undone(merge, before, after, changes, record)
 
 
 def undo(place: Place, merge_id: str | None = None, direct: bool = False) -> Undone:
     with bookkeeping.changing(place):
         with bookkeeping.host_lock(place):
             undone = preview(place, merge_id)
-            _, record = _target(place, undone.merge["id"])
+            record = undone.record
             # A merge that was written from outside has paid that cost already.
             if record.meta.get("left_to_agent") and any(change.memory for change in undone.changes):
                 bookkeeping.guard_outside_write(place, direct, "Repeat with --direct to accept that.")

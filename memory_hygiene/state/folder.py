@@ -57,7 +57,7 @@ class StateFolder:
                 for folder in (self.path, self.reports, self.journal):
                     sweep(folder)
             except OSError as error:
-                raise write_error(self.path, error) from None
+                raise write_error(self.path, error, RefusedError) from None
             yield
 
     def _wait(self, descriptor: int, timeout: float) -> None:

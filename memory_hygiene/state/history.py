@@ -1,7 +1,7 @@
 """Every state that a store's files have been seen in, as an ordinary git repository.
 
 A snapshot goes to a durable queue first and to git second, so that no failure of git can lose one.
-The caller holds the state lock around `record` and `rewrite`.
+The caller holds the state lock around every call that writes.
 """
 
 import os
@@ -86,7 +86,7 @@ class History:
         keys = [snapshot.commit.key for snapshot in queue]
         return queue[keys.index(newest[0].key) + 1 :] if newest and newest[0].key in keys else queue
 
-    def record(
+    def enqueue(
         self,
         files: Mapping[str, str],
         message: str,
@@ -94,8 +94,8 @@ class History:
         kind: str,
         merge: str | None = None,
         always: bool = False,
-    ) -> str | None:
-        """Commit exactly these files. If git fails, the commit waits for a later call and a warning is returned."""
+    ) -> None:
+        """Keep exactly these files as a commit that goes to git with the next `flush`."""
         if kind not in KINDS:
             raise ValueError(f"unknown kind of commit: {kind}")
         files = dict(sorted(files.items()))
@@ -110,6 +110,22 @@ class History:
             key = formats.digest([last and last.commit.key, when.isoformat(), kind, merge])[:12]
             snapshot = Snapshot(Commit.of("", when, message, kind, merge, key), files, number, recent)
             atomic.write_private(self._queue / f"{number:06}.json", formats.encode(snapshot.to_json()))
+
+    def record(
+        self,
+        files: Mapping[str, str],
+        message: str,
+        when: datetime,
+        kind: str,
+        merge: str | None = None,
+        always: bool = False,
+    ) -> str | None:
+        """`enqueue`, then `flush`."""
+        self.enqueue(files, message, when, kind, merge, always)
+        return self.flush()
+
+    def flush(self) -> str | None:
+        """If git fails, the commits wait for a later call and a warning is returned."""
         try:
             self._flush()
         except (GitError, OSError) as error:

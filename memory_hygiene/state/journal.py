@@ -122,18 +122,20 @@ class Journal:
         except RefusedError as failure:
             raise UnfinishedError(failure) from None
 
-    def _closed(self, suffix: str = "") -> Iterator[Record]:
+    def _closed(self, wanted: Callable[[str], bool]) -> Iterator[Record]:
+        """`wanted` chooses by the file's name after its number, so that no other record is read."""
         for _, path in formats.numbered(self._folder):
-            if path.name.endswith(suffix) and (record := formats.load(path, record_from_json)):
+            if wanted(path.name.partition("-")[2]) and (record := formats.load(path, record_from_json)):
                 yield record
 
-    def records(self) -> list[Record]:
-        """The closed records, oldest first."""
-        return list(self._closed())
+    def records(self, without: Iterable[str] = ()) -> list[Record]:
+        """The closed records, oldest first, but for those with these ids."""
+        unwanted = set(map(_name, without))
+        return list(self._closed(lambda name: name not in unwanted))
 
     def get(self, id: str) -> Record | None:
         """A record, open or closed."""
-        candidates = (self.interrupted(), *self._closed(f"-{_name(id)}"))
+        candidates = (self.interrupted(), *self._closed(lambda name: name == _name(id)))
         return next((record for record in candidates if record and record.id == id), None)
 
     def reversal(self, record: Record) -> list[Change]:

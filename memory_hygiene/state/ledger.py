@@ -24,6 +24,7 @@ class Sighting(TypedDict):
     kept: NotRequired[list[str]]  # the rules that its owner silenced
     returned: NotRequired[str]  # the merge that had removed what it says
     withheld: NotRequired[bool]  # a judge called it sensitive
+    malicious: NotRequired[str]  # why a judge called it malicious
 
 
 class Loss(TypedDict):
@@ -109,7 +110,7 @@ class Ledger:
         return json.dumps({"version": VERSION, **values}, ensure_ascii=False, separators=(",", ":"))
 
     def save(self, path: Path) -> None:
-        write_private(path, self.dump().encode())
+        write_private(path, self.dump().encode("utf-8", "surrogatepass"))
 
     def note_size(self, file: str, day: str, size: int) -> None:
         series = {**self.sizes.get(file, {}), day: size}

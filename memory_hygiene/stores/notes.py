@@ -1,5 +1,6 @@
 """Reading the fact files and handoff notes that earlier merges wrote."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -14,7 +15,7 @@ def read_passages(
     kind: Literal["fact", "handoff", "backup"], root: Path, folder: str, pattern: str, remarks: list[str]
 ) -> Iterator[Passage]:
     """The files in `folder` that match `pattern`. One that cannot be read adds to `remarks`."""
-    for path in sorted((root / Path(folder).expanduser()).glob(pattern)):
+    for path in sorted((root / os.path.expanduser(folder)).glob(pattern)):
         try:
             yield Passage(kind, f"{folder}/{path.name}", read_text(path) or "")
         except UnreadableError as error:

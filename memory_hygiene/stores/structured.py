@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from memory_hygiene.errors import UnreadableError
 
 MAX_DEPTH = 100
 MAX_NODES = 200_000
+_NODE_CHARS = 100  # a long string counts as many nodes, since aliases can repeat it too
 _REMEDY = "Correct the file, or restore it from a backup."
 _LONE_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -27,10 +29,10 @@ def _too_deep(value: Any) -> bool:
     return True
 
 
-def parse_json(text: str, where: object) -> Any:
-    """Errors name the place and never quote the text, which may hold a secret."""
+def parse_json(text: str, where: object, build: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
+    """Errors name the place and never quote the text, which may hold a secret. `build` makes each object."""
     try:
-        value = json.loads(text)
+        value = json.loads(text, object_pairs_hook=build)
         if _too_deep(value):
             raise RecursionError
     except json.JSONDecodeError as error:
@@ -52,11 +54,14 @@ def _check_expansion(events: Any, where: object) -> None:
     nodes = 0
     for event in events:
         nodes += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if isinstance(event, yaml.CollectionStartEvent):
+        if isinstance(event, yaml.ScalarEvent):
+            weight = len(event.value) // _NODE_CHARS
+            nodes, sizes[event.anchor] = nodes + weight, weight + 1
+        elif isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, nodes))
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = opened.pop()
-            sizes[anchor] = nodes - start
+            sizes[anchor] = nodes - start + 1
         if len(opened) > MAX_DEPTH or nodes > MAX_NODES:
             raise UnreadableError(f"{where} is nested too deeply or expands without bound", _REMEDY)
 
@@ -68,7 +73,12 @@ def parse_yaml(text: str, where: object) -> Any:
     try:
         _check_expansion(yaml.parse(text, loader), where)
         return yaml.load(text, loader)
-    except (yaml.YAMLError, ValueError) as error:
+    except (
+        yaml.YAMLError,
+        ValueError,
+        LookupError,
+        AttributeError,
+    ) as error:  # the last three: a value unfit for its tag
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
         raise UnreadableError(f"{where} is not valid YAML{place}", _REMEDY) from None

@@ -37,20 +37,26 @@ def _operations(document: Document, edits: Sequence[Edit]) -> list[Operation]:
         if old is not None and old in entries and old not in wanted:
             new = (edit.text or "").strip()
             operations += _change(entries, old, None if new in entries else new)
-    return operations + [{"action": "add", "content": text} for text in dict.fromkeys(wanted) if text not in entries]
+    operations += [{"action": "add", "content": text} for text in dict.fromkeys(wanted) if text not in entries]
+    if operations or not entries:
+        return operations
+    # Only a repeat or a byte order mark is to go. Writing that entry again as it is makes Hermes drop it.
+    same = document.entries[(edits[0].entry or 1) - 1].text
+    return _change(entries, same, same)
 
 
-def calls(document: Document, edits: Sequence[Edit]) -> list[dict[str, object]]:
-    if format.trips_drift_guard(document.text) or format.as_hermes_splits(document.text) != [
-        entry.text for entry in document.entries
-    ]:
+def calls(document: Document, edits: Sequence[Edit], limit: int) -> list[dict[str, object]]:
+    """`limit` is the one that Hermes itself enforces, whatever ours is."""
+    texts = [entry.text for entry in document.entries]
+    if format.trips_drift_guard(document.text) or format.as_hermes_splits(document.text) != texts:
         raise RefusedError(f"the agent cannot edit {document.name} until its § lines are repaired", _REMEDY)
+    if any(len(text) > limit for text in texts):
+        raise RefusedError(f"Hermes refuses to edit {document.name} while one entry is over its ceiling", _REMEDY)
     operations = _operations(document, edits)
     if any(blocked_by(operation.get("content", "")) for operation in operations):
         raise RefusedError(f"Hermes's scan would reject the new text of {document.name}", _REMEDY)
     target = "user" if document.role == "user" else "memory"
-    size = format.size(format.DELIMITER.join(format.edited(document.entries, edits)))
-    if document.limit is None or size <= document.limit:
+    if format.size(format.DELIMITER.join(format.edited(document.entries, edits))) <= limit:
         return [{"target": target, "operations": operations}] if operations else []
     if all(operation["action"] == "remove" for operation in operations):
         return [{"target": target, **operation} for operation in operations]

@@ -1,12 +1,14 @@
 """Finding Hermes homes, and reading their configuration."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.stores.files import read_text
 from memory_hygiene.stores.hermes.format import DELIMITER_LINE
+from memory_hygiene.stores.markdown.folders import is_locked
 from memory_hygiene.stores.structured import dig, parse_yaml
 
 MEMORIES = "memories"
@@ -59,24 +61,40 @@ def memory_files(store: Path) -> list[Path]:
     return [folder / name for name in FILES]
 
 
+def _profiles(root: Path) -> list[Path]:
+    folder = root / "profiles"
+    if is_locked(folder):
+        return [] if is_locked(root) else [folder]
+    return sorted(folder.glob("*"))
+
+
 def homes() -> list[Path]:
-    """Every home and profile on this machine."""
+    """Every home and profile on this machine. One that is closed to us is listed too, so that the audit names it."""
     roots = [Path.home() / ".hermes"]
     if chosen := os.environ.get("HERMES_HOME", "").strip():
         home = Path(chosen).expanduser()
         roots.insert(0, home.parent.parent if home.parent.name == "profiles" else home)
     elif os.path.isfile(DOCKER_HOME / MEMORIES / FILES[0]):
         roots.append(DOCKER_HOME)
-    found = [home for root in roots for home in (root, *sorted(root.glob("profiles/*")))]
-    return [home.resolve() for home in found if os.path.isdir(home / MEMORIES)]
+    found = [home for root in roots for home in (root, *_profiles(root))]
+    return [home.resolve() for home in found if os.path.isdir(home / MEMORIES) or is_locked(home)]
+
+
+_parsed = lru_cache(maxsize=4)(parse_yaml)  # one audit asks several times, and a real config.yaml is long
 
 
 class Configuration:
-    """A home's config.yaml under the machine's managed one."""
+    """A home's config.yaml under the machine's managed one. What cannot be read is in `problems`, and has no say."""
 
     def __init__(self, home: Path) -> None:
-        texts = {file: read_text(file) for file in (MANAGED_CONFIG, home / "config.yaml")}
-        self._layers = {file: parse_yaml(text, file) for file, text in texts.items() if text}
+        self.problems: list[str] = []
+        self._layers = {}
+        for file in (MANAGED_CONFIG, home / "config.yaml"):
+            try:
+                if text := read_text(file):
+                    self._layers[file] = _parsed(text, file)
+            except UnreadableError as error:
+                self.problems.append(str(error))
 
     def get(self, *keys: str) -> Any:
         values = (dig(layer, *keys) for layer in self._layers.values())
@@ -94,5 +112,6 @@ class Configuration:
         digits = str(value).strip().removesuffix(".0")
         if not (digits.isascii() and digits.isdigit() and 0 < len(digits.lstrip("0")) < 16):
             files = " or ".join(map(str, self._layers))
-            raise UnreadableError(f"memory.{key} in {files} is not a limit", "Make it a whole number above 0.")
+            self.problems.append(f"memory.{key} in {files} is not a limit. Make it a whole number above 0.")
+            return None
         return int(digits)

@@ -16,12 +16,14 @@ from memory_hygiene.stores.hermes import batch, format, home
 from memory_hygiene.stores.hermes.lock import locked
 from memory_hygiene.stores.hermes.scan import blocked_by
 from memory_hygiene.stores.hermes.surroundings import read_surroundings
+from memory_hygiene.stores.order import gainers_first
 
 # For each role: the key of its limit, the default, and the key that switches the file off.
 _KEYS = {
     "memory": ("memory_char_limit", 2200, "memory_enabled"),
     "user": ("user_char_limit", 1375, "user_profile_enabled"),
 }
+_PLACEHOLDER = "[BLOCKED:"  # how Hermes marks an entry that it hid. It does not scan one that starts so.
 
 
 def _has_bom(raw: bytes | None) -> bool:
@@ -48,9 +50,6 @@ class HermesHost(EditableHost):
     def detect(self, path: Path, forced: bool = False) -> Path | None:
         return home.find_store(path, forced)
 
-    def discover(self) -> list[Path]:
-        return home.homes()
-
     def load(self, path: Path, settings: Settings) -> Store:
         root = path if path.is_dir() else path.parent
         config = home.Configuration(root)
@@ -67,6 +66,7 @@ class HermesHost(EditableHost):
                 documents.append(self.parse(blank, read_bytes(file)))
             except UnreadableError as error:
                 problems.append(str(error))
+        problems += config.problems
         return Store(str(path), self.name, root, tuple(documents), problems=tuple(problems), remarks=tuple(remarks))
 
     def parse(self, document: Document, raw: bytes | None) -> Document:
@@ -76,7 +76,8 @@ class HermesHost(EditableHost):
         line, counted = 1, 0
         for start, end in format.spans(text):
             line, counted = line + text.count("\n", counted, start), start
-            hidden = bool(bom and not entries) or bool(blocked_by(text[start:end]))
+            scanned = not text.startswith(_PLACEHOLDER, start)
+            hidden = bool(bom and not entries) or (scanned and bool(blocked_by(text[start:end])))
             loaded = document.loaded and not hidden and not damage
             entries.append(Entry(document.name, len(entries) + 1, text[start:end], line, (start, end), loaded=loaded))
         size = format.size(bom + text)
@@ -104,14 +105,11 @@ class HermesHost(EditableHost):
         return rendered
 
     def agent_edits(self, store: Store, edits: Sequence[Edit]) -> str:
-        # The file that gains text goes first, so that a failed second call loses none.
-        gaining = {edit.file for edit in edits if edit.entry is None}
-        calls = [
-            call
-            for document in sorted(store.documents, key=lambda document: document.name not in gaining)
-            if (own := [edit for edit in edits if edit.file == document.name])
-            for call in batch.calls(document, own)
-        ]
+        config, calls = home.Configuration(store.root or Path(store.path)), []
+        for document in gainers_first(store.documents, edits):
+            if own := [edit for edit in edits if edit.file == document.name]:
+                key, default, _ = _KEYS[document.role]
+                calls += batch.calls(document, own, config.limit(key) or default)
         return "\n".join(json.dumps(call, ensure_ascii=False) for call in calls)
 
     def limit_setting(self, document: Document) -> str:
@@ -123,7 +121,7 @@ class HermesHost(EditableHost):
     def refuses(self, text: str) -> str | None:
         if format.DELIMITER_LINE.search(text):
             return "it holds a § line, which would split it in two"
-        if text.lstrip().startswith("[BLOCKED:"):
+        if text.lstrip().startswith(_PLACEHOLDER):
             return "it starts like Hermes's own placeholder, and would skip its scan"
         patterns = blocked_by(text)
         return f"Hermes would hide it from the agent ({', '.join(patterns)})" if patterns else None

@@ -3,23 +3,32 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from errno import EDQUOT, ENOSPC
 from fcntl import LOCK_EX, LOCK_NB, flock
 from pathlib import Path
 from time import monotonic, sleep
 
 from memory_hygiene.errors import RefusedError
 
+_REMEDY = "Run this as the agent's user."
 
-def _open(file: Path) -> int:
+
+def _open(file: Path, held: ExitStack) -> int:
+    """The agent cannot write its memory unless it can open this file, so it must never belong to anyone else."""
     lock = file.with_name(f"{file.name}.lock")
     try:
+        owner = os.stat(file if file.exists() else file.parent)
+        if os.geteuid() not in (0, owner.st_uid) and not os.path.lexists(lock):
+            raise RefusedError(f"{file} belongs to another user", _REMEDY)
         descriptor = os.open(lock, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)
-        if os.geteuid() == 0 and os.fstat(descriptor)[3:5] == (1, 0):
-            # One link, and root's: the agent's user must be able to open it too.
-            owner = os.stat(file if file.exists() else file.parent)
+        held.callback(os.close, descriptor)
+        status = os.fstat(descriptor)
+        # With a second link, it could be a file of root's that the user has linked here.
+        if status.st_uid == 0 != owner.st_uid and status.st_nlink == 1 and os.geteuid() == 0:
             os.fchown(descriptor, owner.st_uid, owner.st_gid)
     except OSError as error:
-        raise RefusedError(f"cannot open {lock}: {error.strerror}", "Run this as the agent's user.") from None
+        remedy = "Free some space and try again." if error.errno in (ENOSPC, EDQUOT) else _REMEDY
+        raise RefusedError(f"cannot open {lock}: {error.strerror}", remedy) from None
     return descriptor
 
 
@@ -41,9 +50,7 @@ def locked(files: Iterable[Path], timeout: float) -> Iterator[None]:
     deadline = monotonic() + timeout
     with ExitStack() as held:
         for file in sorted(files):
-            descriptor = _open(file)
-            held.callback(os.close, descriptor)
-            if not _take(descriptor, deadline):
+            if not _take(_open(file, held), deadline):
                 raise RefusedError(
                     f"{file.name} stayed locked for {timeout:g} s, so nothing was changed",
                     "Try again when the agent is idle, or raise lock_timeout.",

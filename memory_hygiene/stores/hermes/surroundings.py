@@ -53,8 +53,9 @@ def _installed(root: Path) -> set[str]:
 
 def _skills(home: Path, config: Configuration, jobs: list[Job], remarks: list[str]) -> tuple[Skill, ...] | None:
     own = home / "skills"
-    roots = [own, *(home / Path(path).expanduser() for path in config.strings("skills", "external_dirs"))]
-    if not any(map(os.path.isdir, roots)):
+    external = (home / os.path.expanduser(path) for path in config.strings("skills", "external_dirs"))
+    roots = [root for root in dict.fromkeys([own, *external]) if os.path.isdir(root)]
+    if not roots:
         return None
     installed, disabled = _installed(own), set(config.strings("skills", "disabled"))
     attached = [
@@ -74,7 +75,7 @@ def _skills(home: Path, config: Configuration, jobs: list[Job], remarks: list[st
 
 def _stored_facts(home: Path, config: Configuration) -> list[Passage]:
     chosen = str(config.get("plugins", "hermes-memory-store", "db_path") or "memory_store.db")
-    path = home / Path(chosen.replace("${HERMES_HOME}", str(home)).replace("$HERMES_HOME", str(home))).expanduser()
+    path = home / os.path.expanduser(chosen.replace("${HERMES_HOME}", str(home)).replace("$HERMES_HOME", str(home)))
     if not os.path.isfile(path):
         return []
     import sqlite3
