@@ -1,0 +1,89 @@
+"""Input that is too large is refused, and input that is merely large is dealt with."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.guarantees.scene import EVENT, RULE, Scene, skill_file
+from tests.product import DELIMITER, TODAY, write_files
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40))
+DEEP = "[" * 200_000 + "]" * 200_000
+
+
+def make_huge(path):
+    path.touch()
+    os.truncate(path, (64 << 20) + 1)
+
+
+def test_a_huge_memory_file(scene):
+    make_huge(scene.memory)
+    for command in ("audit", "plan"):
+        assert "over 64 MiB" in scene.run(command, expect=2).err
+
+
+def test_a_huge_or_deep_plan(hermes):
+    make_huge(hermes.plan)
+    assert "over 64 MiB" in hermes.refused(expect=2)
+    hermes.plan.write_text(DEEP)
+    assert "nested too deeply" in hermes.refused(expect=2)
+
+
+@pytest.mark.parametrize(
+    ("config", "why"),
+    [
+        (LAUGHS, "expands without bound"),
+        ("[" * 200 + "]" * 200, "nested too deeply"),
+        (DEEP, "config.yaml"),
+        ("memory: [", "not valid YAML"),
+        ("memory:\n  memory_char_limit: lots\n", "is not a limit"),
+    ],
+    ids=["laughs", "deep", "deeper", "invalid", "no number"],
+)
+def test_unusable_host_settings_stop_a_merge_but_not_the_audit_or_an_undo(hermes, config, why):
+    hermes.plan_everything().apply()
+    write_files(hermes.root, {"config.yaml": config})
+    hermes.undo()
+    audit = hermes.run("audit", "--format", "json", expect=2)
+    assert why in audit.err
+    assert "secret" in {finding["rule"] for finding in audit.json["stores"][0]["findings"]}
+    assert why in hermes.refused(expect=2)
+
+
+def test_absurd_files_around_memory_are_passed_over(tmp_path):
+    files = {"cron/jobs.json": DEEP, "skills/laughs/SKILL.md": skill_file("laughs", "Look.", f"x\n{LAUGHS}")}
+    scene = Scene(tmp_path, files=files)
+    surroundings = scene.study().surroundings
+    assert [skill.name for skill in surroundings.skills] == ["laughs", "metric"]
+    assert "nested too deeply" in " ".join(surroundings.remarks)
+
+
+@pytest.mark.parametrize("line", ["a" * 1_000_000, f"a{' ' * 1_000_000}b"], ids=["one letter", "spaces"])
+def test_a_line_of_a_megabyte(tmp_path, line):
+    """A pattern that backtracked on this would not finish at all."""
+    scene = Scene(tmp_path, memory=(RULE, line, EVENT))
+    assert "over-ceiling" in scene.rules()
+    scene.write_plan(scene.change(EVENT, "REMOVE"))
+    scene.apply()
+    assert scene.memory.read_text() == RULE + DELIMITER + line
+
+
+def test_an_unchanged_night_loads_no_heavy_library_and_starts_no_process(tmp_path):
+    scene = Scene(tmp_path)
+    (scene.root / "skills/metric/SKILL.md").unlink()
+    scene.rules()
+    script = """
+import sys
+from memory_hygiene.cli import main
+
+sys.addaudithook(lambda event, _: event == "subprocess.Popen" and print("started a process", file=sys.stderr))
+try:
+    main(sys.argv[1:])
+finally:
+    print(*sys.modules.keys() & {"git", "yaml", "frontmatter", "charset_normalizer", "sqlite3"}, file=sys.stderr)
+"""
+    command = [sys.executable, "-c", script, "audit", scene.root, *scene.options, "--now", TODAY]
+    night = subprocess.run(command, capture_output=True, text=True)
+    assert (night.returncode, night.stderr.strip()) == (1, "")
