@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge.batch import memory_edits
 from memory_hygiene.merge.checks import check_texts
 from memory_hygiene.merge.choice import Choice
 from memory_hygiene.merge.compose import Composer
@@ -66,9 +67,10 @@ def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
 
 
 def measured(morning: Morning, choice: Choice) -> tuple[int, int]:
-    """What one change alone does to its file, in characters and tokens."""
+    """What one change alone does to its file, in characters and tokens, with the pointer that it would add."""
     study, proposal, count = morning.study, choice.proposal, morning.place.run.tokenizer.count
-    edits = edits_of(study, choice)
+    needs_pointer = proposal.destinations and not proposal.depends_on and unpointed(study, proposal, ())
+    edits = memory_edits(morning, [choice]) if needs_pointer else edits_of(study, choice)
     document = study.store.document(proposal.file if choice.offer.items or not edits else edits[0].file)
     own = [edit for edit in edits if document and edit.file == document.name]
     if not document or not own:
