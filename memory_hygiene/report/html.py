@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from memory_hygiene.analysis.item import Item
@@ -18,7 +17,6 @@ from memory_hygiene.report.screen import Segment
 from memory_hygiene.state.ledger import Decision, Merge
 from memory_hygiene.templating import render
 from memory_hygiene.text.inert import one_line, visible
-from memory_hygiene.text.pointer import shortest
 
 # A page for a store of any size stays one that a phone can open. It says what it leaves out.
 _GAUGES = 4
@@ -107,7 +105,7 @@ def _section(store: StoreAudit) -> Section:
     loud = places[0].severity if places and places[0].severity != "note" else "clean"
     return Section(
         store=store,
-        name=shortest(Path(source.path)) if source.path.startswith("/") else source.path,
+        name=words.short_path(source.path),
         state="incomplete" if store.problems else loud,
         gauges=gauges,
         files=files,
@@ -127,9 +125,12 @@ def _sides(store: StoreAudit, decision: Decision) -> tuple[list[Segment], str]:
 
 
 def render_audit(audit: Audit) -> str:
+    def token_count(count: int) -> str:
+        return f"{'' if audit.exact else '~'}{words.counted(count, 'token')}"
+
     page = render(
         "report.html.j2", audit=audit, sections=[*map(_section, audit.stores)], rows=_ROWS, words=words,
-        one_line=one_line, sides=_sides, chart_of=chart_of, trend_of=trend_of,
+        one_line=one_line, sides=_sides, chart_of=chart_of, trend_of=trend_of, token_count=token_count,
     )  # fmt: skip
     # On the whole page, so that no field can be forgotten. All text is escaped by now, so each "<U+" is ours.
     return re.sub(r"<(U\+[0-9A-F]+)>", r"&lt;\1&gt;", visible(page))
