@@ -18,6 +18,8 @@ class Departure:
     id: str
     entry: Entry
     commit: Commit | None  # the first without it; None if it left after the last snapshot
+    file_text: str  # of its file, in the last snapshot with it
+    beside: frozenset[str]  # the ids of the entries that stood there with it
 
 
 def departures(place: Place, study: Study) -> Iterator[Departure]:
@@ -27,10 +29,12 @@ def departures(place: Place, study: Study) -> Iterator[Departure]:
     for commit, files in place.history.timeline():
         names = [name for name, text in files.items() if (name, text) not in parsed]
         parsed.update(files.items())
-        for entry_id, entry in snapshot_entries(place.editable, files, names).items():
+        entries = snapshot_entries(place.editable, study.store, files, names)
+        beside = frozenset(entries)
+        for entry_id, entry in entries.items():
             if entry_id not in seen:
                 seen.add(entry_id)
-                yield Departure(entry_id, entry, later)
+                yield Departure(entry_id, entry, later, files[entry.file], beside)
         later = commit
 
 
@@ -65,11 +69,12 @@ def find(place: Place, wanted: str) -> list[str]:
         for name, text in around
         if contains(text, wanted) and contains(study.masker(text).text, wanted)
     ]
+    flag = " --via-agent" if place.editable.outside_write_cost else ""
     for departure in departures(place, study):
         if contains(text := study.masker(departure.entry.text).text, wanted):
             lines += [
                 f"Left {one_line(departure.entry.file)} {one_line(_how(study, departure))}",
                 f"  {one_line(text, 600)}",
-                f"  To bring it back: memory-hygiene restore {place.arguments} --id {departure.id}",
+                f"  To bring it back: memory-hygiene restore {place.arguments} --id {departure.id}{flag}",
             ]
     return lines

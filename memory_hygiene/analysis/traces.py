@@ -1,0 +1,62 @@
+"""Judges a clause by the entries that were written on the night when its own entry went.
+
+Agents compact to a telegram style that shares few words with the original. Among all of memory so faint a likeness
+would mean nothing, but in an entry that has just appeared it is the clause's trace.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from memory_hygiene.text.overlap.compare import polarity
+from memory_hygiene.text.overlap.said import Echo, Search
+from memory_hygiene.text.overlap.statement import Statement, keys_of
+from memory_hygiene.text.overlap.words import Word
+
+_TRACE = 1 / 3  # of the words that set a clause apart
+_GUARDS = frozenset(("strong", "never", "not", "without", "except"))
+
+
+def _is_guard(word: Word) -> bool:
+    return word.kind in _GUARDS or word.low == "only"
+
+
+class Traces:
+    def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
+        """`old` are all the clauses of the entries that went, and `new` the entries that came."""
+        self._search = Search(old, new)
+        self._statements = {clause: self._search.statement(clause) for clause in old}
+        self._uses = Counter(key for statement in self._statements.values() for key in statement.terms)
+
+    def reworded(self, clause: str) -> bool:
+        statement = self._statements[clause]
+        return any(self._is_trace(statement, echo) for echo in self._search.echoes(statement))
+
+    def _is_trace(self, statement: Statement, echo: Echo) -> bool:
+        # A word that another old clause has too may be there for that one's sake.
+        own = {key: weight for key, weight in statement.terms.items() if self._uses[key] == 1}
+        # Compacting runs values together, as in 06:00-09:00 or pi@10.0.0.4, so they are also sought in pieces.
+        keys = self._search.reader.keys
+        pieces = keys(" ".join(sentence.text for sentence in echo.entry.sentences))
+        joined = {word.loose for word in statement.content if word.kind != "term" and keys(word.raw) <= pieces}
+        found = sum(weight for key, weight in own.items() if key in echo.entry.terms or key in joined)
+        total = sum(own.values())
+        if not found or found < _TRACE * total or (found < 2 and 2 * found < total):
+            return False
+        stance = polarity(statement, echo.sentence)
+        if stance != "opposed" and statement.negated and stance != "equivalent":
+            others = self._uses.keys() - own.keys()
+            denials = (denied for sentence in (echo.sentence, *echo.entry.sentences) for _, denied in sentence.denials)
+            return any(not denied <= others for denied in denials)
+        return stance != "opposed"
+
+    def lost_its_guard(self, clause: str) -> bool:
+        """Whether the clause was cut short before a "but only if", and nothing was written in its place."""
+        statement = self._statements[clause]
+        words = statement.words
+        start = next((at for at, word in enumerate(words) if _is_guard(word) and len(keys_of(words[:at])) > 1), None)
+        guard = keys_of(words[start:]) - keys_of(words[:start]) if start else set()
+        echoes = self._search.echoes(statement) if guard else []
+        if not echoes or any(not guard.isdisjoint(echo.entry.terms) for echo in echoes):
+            return False
+        rest = echoes[0].sentence
+        return rest.terms.keys() <= self._uses.keys() and not any(map(_is_guard, rest.words))

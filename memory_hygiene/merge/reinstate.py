@@ -1,0 +1,117 @@
+"""Works out how entries from the history go back into today's files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from memory_hygiene.analysis.provenance import as_it_was
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge.layout import lay_out, store_with
+from memory_hygiene.merge.past import Departure
+from memory_hygiene.model import Document, Edit, Entry, Store
+from memory_hygiene.state.threeway import rebase
+from memory_hygiene.stores.base import EditableHost
+from memory_hygiene.text.inert import one_line
+from memory_hygiene.text.masking import has_placeholder
+from memory_hygiene.text.overlap import closest
+
+
+def is_masked(text: str) -> bool:
+    return has_placeholder(text) or "[WITHHELD]" in text or "[PURGED]" in text
+
+
+def _is_cut_from(part: str, whole: str) -> bool:
+    """Whether `part` has no word of its own, so that putting `whole` in its place loses nothing."""
+    words = iter(re.findall(r"\w+", whole.casefold()))
+    own = re.findall(r"\w+", re.sub(r"\$MEMORY_\w+", "", part).casefold())
+    return bool(own) and all(word in words for word in own)
+
+
+def _closed(sentence: str) -> str:
+    return sentence if sentence.rstrip("\"')”").endswith((*".!?。！？",)) else f"{sentence}."
+
+
+def mending(study: Study, departure: Departure, text: str) -> Edit | None:
+    """An entry that was trimmed is made whole. One that was reworded gets back the clauses that it lost."""
+    old = departure.entry
+    heirs = [
+        item
+        for item in study.items
+        if (item.entry.file, item.entry.headings) == (old.file, old.headings) and item.id not in departure.beside
+    ]
+    if parts := [item for item in heirs if _is_cut_from(item.text, old.text)]:
+        return Edit(old.file, max(parts, key=lambda item: len(item.text)).entry.number, text)
+    lost = next((loss["clauses"] for loss in study.ledger.losses if loss["id"] == departure.id), None)
+    if not lost or old.kind not in ("text", "item"):
+        return None
+    rest = old.text
+    for clause in lost:
+        rest = rest.replace(clause, " ")
+    if not (twin := closest(rest, [item.text for item in heirs])):
+        return None
+    heir = heirs[twin[0]].entry
+    return Edit(
+        old.file, heir.number, " ".join(_closed(part) for part in (heir.text, *(c[0].upper() + c[1:] for c in lost)))
+    )
+
+
+def appending(host: EditableHost, store: Store, entry: Entry, text: str) -> Edit:
+    """At the end of its file. It takes along the headings that it would lose, since they may limit a rule."""
+    if store.document(entry.file) is None:
+        raise RefusedError(f"{one_line(entry.file)} is gone", "Create the file first, or use --direct.")
+    entries = [one for document in lay_out(host, store, [Edit(entry.file, None, text)]) for one in document.entries]
+    there = next((one.headings for one in reversed(entries) if one.text == text), entry.headings)
+    lost = [heading for heading in entry.headings if heading not in there and not is_masked(heading)]
+    return Edit(entry.file, None, f"{' > '.join(lost)}: {text}" if lost and entry.kind != "code" else text)
+
+
+def _without(host: EditableHost, store: Store, document: Document, entries: Iterable[Entry]) -> bytes | None:
+    edits = [Edit(document.name, entry.number, None) for entry in entries]
+    return host.render(replace(store, documents=(document,)), edits)[document.name] if edits else document.raw
+
+
+def _said(entries: Iterable[Entry]) -> Counter[tuple[tuple[str, ...], str]]:
+    return Counter((entry.headings, entry.text) for entry in entries)
+
+
+def _in_place(host: EditableHost, store: Store, departures: Sequence[Departure]) -> Document | None:
+    """The file with these entries of one snapshot where they stood, if that changes no other entry."""
+    name, wanted = departures[0].entry.file, [one.entry for one in departures]
+    old, live = as_it_was(host, store, name, departures[0].file_text.encode()), store.document(name)
+    try:
+        if live and live.text.strip():
+            raw = rebase(_without(host, store, old, wanted), old.raw, live.raw, host.separator, force=True)
+        else:
+            numbers = {entry.number for entry in wanted}
+            raw = _without(host, store, old, (entry for entry in old.entries if entry.number not in numbers))
+    except RefusedError:
+        return None
+    new = as_it_was(host, store, name, raw or b"")
+    added = set(new.text.split("\n")) - set(live.text.split("\n") if live else ())
+    exact = _said(new.entries) == _said([*(live.entries if live else ()), *wanted])
+    return new if exact and not (live and live.damage) and not any(map(is_masked, added)) else None
+
+
+def _with(host: EditableHost, store: Store, documents: Iterable[Document]) -> Store:
+    return store_with(host, store, {Path(str(document.path)): document.raw for document in documents})
+
+
+def reinstated(
+    host: EditableHost, store: Store, mends: Sequence[Edit], whole: Mapping[Departure, str]
+) -> list[Document]:
+    """The documents that change. `whole` has the unmasked text of each entry that comes back as one of its own."""
+    draft = _with(host, store, lay_out(host, store, mends))
+    groups: dict[tuple[str, str], list[Departure]] = {}
+    for departure in whole:
+        groups.setdefault((departure.entry.file, departure.file_text), []).append(departure)
+    for group in groups.values():
+        if document := _in_place(host, draft, group):
+            draft = _with(host, draft, [document])
+        else:
+            edits = [appending(host, draft, one.entry, whole[one]) for one in group]
+            draft = _with(host, draft, lay_out(host, draft, edits))
+    before = {document.name: document.raw for document in store.documents}
+    return [document for document in draft.documents if document.raw != before.get(document.name)]
