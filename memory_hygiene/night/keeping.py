@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memory_hygiene.analysis.result import Audit
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.errors import HygieneError
 from memory_hygiene.place import Place
 from memory_hygiene.report import markdown
 from memory_hygiene.report.decisions import merge_message
@@ -49,7 +50,10 @@ def _prune(place: Place, folder: Path) -> None:
             if path.stem < oldest.isoformat():
                 with suppress(OSError):
                     path.unlink()
-    place.journal.prune(place.run.today - timedelta(min(place.settings.keep_journal_days, 36500)))
+    try:
+        place.journal.prune(place.run.today - timedelta(min(place.settings.keep_journal_days, 36500)))
+    except HygieneError as error:  # the audit is whole and saved by now
+        place.run.tell(f"An old undo record could not be cleared away: {error}")
 
 
 def close_waiting(place: Place, study: Study) -> None:
@@ -66,8 +70,9 @@ def save_snapshot(place: Place, study: Study) -> None:
     """The ledger goes first: it holds the losses that the new snapshot would otherwise hide."""
     study.ledger.save(place.folder.ledger)
     if study.host and not study.interrupted:
-        close_waiting(place, study)
-        study.ledger.save(place.folder.ledger)
+        if any(merge["state"] == "waiting" for merge in study.ledger.merges):
+            close_waiting(place, study)
+            study.ledger.save(place.folder.ledger)
         # A file that could not be read keeps its last snapshot.
         files = {**place.history.latest(), **study.snapshot} if study.store.problems else study.snapshot
         if warning := place.history.record(files, f"Snapshot of {study.today}", place.run.now, "night"):

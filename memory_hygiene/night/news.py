@@ -1,5 +1,6 @@
 """Tells new findings from open ones, and decides what is worth waking the owner for."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,17 +11,50 @@ from memory_hygiene.model import Finding, Ref
 
 REPEAT_DAYS = 7
 DRAINED = 85  # per cent: a file must fall below this before `near-ceiling` speaks again
+_UNSAFE = ("trust", "sensitive")  # any rewording of such an entry could be a new secret or new poison
 _FULL = ("near-ceiling", "over-ceiling")
+
+
+def _origin(study: Study, ref: Ref) -> str:
+    item = study.by_ref[ref]
+    return item.sighting.get("origin", item.id)
 
 
 def _key(study: Study, finding: Finding) -> str:
     """The same from night to night, although entries are renumbered."""
-    entry = ""
-    if finding.entry:
-        item = study.by_ref[Ref(finding.file, finding.entry)]
-        # Rewording a flagged entry is no news, unless it could be a new secret or new poison.
-        entry = item.id if finding.group in ("trust", "sensitive") else item.sighting.get("origin", item.id)
-    return f"{finding.severity[0]}:{digest(finding.rule, finding.file, entry, finding.subject)}"
+    if not finding.entry:
+        about = [finding.file, finding.subject]
+    elif finding.group in _UNSAFE:
+        about = [study.by_ref[Ref(finding.file, finding.entry)].id, finding.subject]
+    elif finding.related:  # of two twins, a rewording may change which one is flagged
+        about = sorted(_origin(study, ref) for ref in (Ref(finding.file, finding.entry), *finding.related))
+    else:
+        about = [_origin(study, Ref(finding.file, finding.entry)), finding.subject]
+    return f"{finding.severity[0]}:{finding.rule}:{digest(*about)}"
+
+
+def _known(study: Study, findings: list[Finding], before: dict[str, str]) -> list[tuple[str, str | None]]:
+    """Each finding's key, with its day in `before` if it was there.
+
+    When an agent folds flagged text into another entry, the flag leaves one and turns up on the other as the same.
+    """
+    keys = [_key(study, finding) for finding in findings]
+    left: defaultdict[str, list[str]] = defaultdict(list)
+    for key in sorted(before.keys() - keys):
+        left[key.rpartition(":")[0]].append(before[key])
+    known = []
+    for key, finding in zip(keys, findings, strict=True):
+        day, spare = before.get(key), left[key.rpartition(":")[0]]
+        if not day and spare and finding.entry and finding.group not in _UNSAFE:
+            day = spare.pop() if "origin" in study.by_ref[Ref(finding.file, finding.entry)].sighting else None
+        known.append((key, day))
+    return known
+
+
+def _resolved(before: dict[str, str], known: list[tuple[str, str | None]]) -> int:
+    """Notes are not counted."""
+    still = {key for key, day in known if day and key[0] != "n"}
+    return max(sum(key[0] != "n" for key in before) - len(still), 0)
 
 
 def note_fill(study: Study) -> None:
@@ -35,37 +69,40 @@ def note_fill(study: Study) -> None:
 def mark_new(audit: StoreAudit) -> None:
     """A finding is new on the day on which an audit first raises it."""
     ledger, today = audit.study.ledger, audit.study.today.isoformat()
-    keys = [_key(audit.study, finding) for finding in audit.findings]
-    raised = {key: ledger.findings.get(key, today) for key in keys}
+    known = _known(audit.study, audit.findings, ledger.findings)
     audit.findings = [
-        finding if raised[key] == today else replace(finding, new=False)
-        for key, finding in zip(keys, audit.findings, strict=True)
+        finding if day in (None, today) else replace(finding, new=False)
+        for finding, (_, day) in zip(audit.findings, known, strict=True)
     ]
-    if audit.problems:  # what was not read is not resolved
-        raised = {**ledger.findings, **raised}
-    audit.resolved = sum(key not in raised and not key.startswith("n") for key in ledger.findings)
-    ledger.findings = raised
+    audit.resolved = 0 if audit.problems else _resolved(ledger.findings, known)
+    unread = ledger.findings if audit.problems else {}  # what was not read is not resolved
+    ledger.findings = {**unread, **{key: day or today for key, day in known}}
+
+
+def _speaks(study: Study, finding: Finding, last: str | None) -> bool:
+    """`last` is the day on which a digest last named it."""
+    if finding.severity == "error":
+        return last is None or last <= (study.today - timedelta(REPEAT_DAYS)).isoformat()
+    if finding.rule == "near-ceiling":
+        return finding.file not in study.ledger.told_full
+    if finding.rule == "vanished":  # these losses were told as one, while their file was empty
+        return last is None and _key(study, replace(finding, severity="error", subject="")) not in study.ledger.told
+    return last is None
 
 
 def gather_news(audit: StoreAudit) -> None:
     """News is measured against the last digest, so an audit by hand uses none of it up."""
     study, ledger = audit.study, audit.study.ledger
-    week_ago = (study.today - timedelta(REPEAT_DAYS)).isoformat()
+    known = _known(study, audit.findings, ledger.told)
     told = dict(ledger.told) if audit.problems else {}
-    for position, finding in enumerate(audit.findings):
-        if finding.severity == "note":
+    for position, (key, last) in enumerate(known):
+        if audit.findings[position].severity == "note":
             continue
-        key = _key(study, finding)
-        last = ledger.told.get(key)
-        audit.findings[position] = finding = replace(finding, new=last is None)
-        if finding.rule == "near-ceiling" and finding.severity == "warning":
-            speaks = finding.file not in ledger.told_full
-        else:
-            speaks = last is None or (finding.severity == "error" and last <= week_ago)
-        if speaks:
+        audit.findings[position] = finding = replace(audit.findings[position], new=last is None)
+        if speaks := _speaks(study, finding, last):
             audit.news.append(finding)
         if finding.rule in _FULL and finding.file not in ledger.told_full:
             ledger.told_full.append(finding.file)
         told[key] = study.today.isoformat() if speaks or last is None else last
-    audit.resolved = len(ledger.told.keys() - told.keys())
+    audit.resolved = 0 if audit.problems else _resolved(ledger.told, known)
     ledger.told = told
