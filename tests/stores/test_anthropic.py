@@ -157,7 +157,7 @@ def test_null_content_is_fetched_and_otherwise_a_problem(server):
     server.fault = lambda request: page if request.path.endswith("/memories") else None
     (store,) = load()
     assert contents(store) == notes(2)
-    assert store.problems == ("The content of 2 of the listed memories could not be read.",)
+    assert store.problems == (f"{store.path}: the content of 2 of the listed memories could not be read.",)
 
 
 def test_half_a_surrogate_pair_is_replaced(server):

@@ -97,21 +97,21 @@ class _Scan:
 
 def _read_store(api: Api, item: Item, progress: Callable[[str], None]) -> Store:
     scan = _Scan(api, item["id"], progress)
-    problems = []
+    path, problems = PREFIX + item["id"], []
     try:
         scan.read()
     except ServiceError as error:
         cause = "the store has vanished" if error.status == 404 else error
-        problems.append(f"The scan stopped after {len(scan.memories):,} of the memories: {cause}.")
+        problems.append(f"{path}: the scan stopped after {len(scan.memories):,} of the memories: {cause}.")
     if scan.unread:
-        problems.append(f"The content of {scan.unread:,} of the listed memories could not be read.")
+        problems.append(f"{path}: the content of {scan.unread:,} of the listed memories could not be read.")
     progress(f"{item['id']}: read {len(scan.memories):,} {'memory' if len(scan.memories) == 1 else 'memories'}")
     documents = [scan.memories[path] for path in sorted(scan.memories)]
     if description := _text(item.get("description")):
         documents.insert(0, _document(DESCRIPTION, description, item))
     remarks = ("This store is archived.",) * bool(item.get("archived_at")) + (_INVENTORY,) * bool(scan.memories)
     title = mask(_text(item.get("name"))).text
-    return Store(PREFIX + item["id"], "anthropic", None, tuple(documents), title, tuple(problems), remarks)
+    return Store(path, "anthropic", None, tuple(documents), title, tuple(problems), remarks)
 
 
 def _read_workspace(api: Api, progress: Callable[[str], None]) -> list[Store]:

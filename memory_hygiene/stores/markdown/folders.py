@@ -1,6 +1,7 @@
 """Finding the Markdown files of a store."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from memory_hygiene.stores.files import read_text
 MEMORY = "MEMORY.md"
 USER = "USER.md"
 ROLES: dict[str, Role] = {MEMORY: "memory", USER: "user"}
+_STATE_FILES = {"store.json", "ledger.json"}  # of our own state, where that lies inside the store
 _VENDORED = {"node_modules", "vendor", "third_party", "site-packages", "venv", "__pycache__", "dist", "build", "target"}
 
 
@@ -48,18 +50,25 @@ def peek(path: Path) -> str:
         return ""
 
 
+def _is_report(path: Path) -> bool:
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d\.md", path.name)) and peek(path).startswith("# Memory audit, ")
+
+
 def walk(root: Path, problems: list[str]) -> Iterator[str]:
-    """The names of the Markdown files under `root`, shallow ones first. Hidden and vendored folders are skipped."""
+    """The names of the Markdown files under `root`, shallow ones first. What is hidden, vendored or ours is skipped."""
 
     def unreadable(error: OSError) -> None:
         problems.append(f"cannot read {error.filename}: {error.strerror}. Check its owner and permissions.")
 
     for folder, children, files in os.walk(root, onerror=unreadable):
+        if _STATE_FILES.issubset(files):
+            children.clear()
+            continue
         # A folder in the place of a memory file is a fault to report.
         names = [*files, *(child for child in children if child in ROLES)]
         children[:] = sorted(name for name in children if name[0] != "." and name not in _VENDORED)
         for name in sorted(names, key=lambda name: (name not in ROLES, name)):
-            if is_markdown(name) and not name.startswith("."):
+            if is_markdown(name) and not name.startswith(".") and not _is_report(Path(folder, name)):
                 yield Path(folder, name).relative_to(root).as_posix()
 
 
