@@ -5,6 +5,7 @@ import re
 
 from memory_hygiene.analysis.study import Dead, Study, TinySkill
 from memory_hygiene.text import poison
+from memory_hygiene.text.clauses import steps
 from memory_hygiene.text.reading import read
 from memory_hygiene.text.references import Reference, references
 
@@ -56,7 +57,7 @@ def find_tiny_skills(study: Study) -> list[TinySkill]:
         if not foldable or len(skill.body) > 2 * TINY_SKILL_CHARS or not study.store.root:
             continue
         text = re.sub(r"(?m)^#+ .*$", "", skill.body).strip()
-        if len(text) > TINY_SKILL_CHARS or "```" in text or re.search(r"(?m)^ *\d+[.)] ", text):
+        if len(text) > TINY_SKILL_CHARS or "```" in text or re.search(r"(?m)^ *\d+[.)] ", text) or steps(text):
             continue
         clauses = read(text, study.today).clauses
         only_rules = any(clause.standing for clause in clauses) and all(

@@ -6,6 +6,8 @@ from memory_hygiene.analysis.item import Item
 from memory_hygiene.merge.offer import Part
 from memory_hygiene.merge.read import Morning
 from memory_hygiene.model import DestinationKind, Span
+from memory_hygiene.text.clauses import shield, split, steps
+from memory_hygiene.text.reading import final_cuts
 from memory_hygiene.text.spans import touches
 
 INDEX_LINE_CHARS = 150
@@ -43,7 +45,8 @@ def unsafe_parts(morning: Morning, item: Item) -> Iterator[Part]:
 
 def _stale_parts(morning: Morning, item: Item) -> Iterator[Part]:
     kept = item.sighting.get("kept", ())
-    for cut in item.reading.cuts:
+    reasons: dict[tuple[str, bool], str] = {}  # cuts of one kind share the reason of the first
+    for cut in final_cuts(item.text, item.reading.cuts, morning.study.today, item.entry.headings):
         marks = sorted(
             (mark for mark in item.reading.marks if touches(mark.span, [cut.span])), key=lambda m: not m.warning
         )
@@ -51,28 +54,25 @@ def _stale_parts(morning: Morning, item: Item) -> Iterator[Part]:
         if rule not in kept and morning.study.settings.severity.get(rule) != "off":
             route = _ROUTES.get(cut.category)
             # An index line's detail belongs in its own topic file.
-            route = "topic" if route and morning.study.topic_of(item) else route
-            yield Part((cut.span,), cut.category, rule, cut.sure, cut.reason, route, cut.day)
+            route = "topic" if (route or cut.category == "version") and morning.study.topic_of(item) else route
+            reason = reasons.setdefault((cut.category, cut.sure), cut.reason)
+            yield Part((cut.span,), cut.category, rule, cut.sure, reason, route, cut.day)
 
 
 def _procedure_parts(morning: Morning, item: Item) -> Iterator[Part]:
     marks = [mark for mark in item.reading.marks if mark.rule == "procedure" and mark.warning]
     if marks and morning.raised(item, "procedure") and not item.entry.link:
-        spans = clauses_at(item, tuple(mark.span for mark in marks))
+        spans, skills = (marks[0].span,), morning.host.skills_folder
         # A step that prevents a mistake must stay in sight, and a host with no skills would not find the steps.
-        sure = bool(morning.host.skills_folder) and not item.stands_in(spans) and not item.masked.secrets
-        yield Part(
-            spans, "procedure", "procedure", sure, marks[0].reason, "skill" if morning.host.skills_folder else "fact"
-        )
+        # Steps told in prose are as often the owner's way of working, which holds for every task.
+        sure = bool(skills and steps(shield(item.text))) and not item.stands_in(spans) and not item.masked.secrets
+        yield Part(spans, "procedure", "procedure", sure, marks[0].reason, "skill" if skills else "fact")
 
 
 def detail_of(item: Item) -> tuple[Span, ...]:
-    """The clauses of an index line that lie past its advised length, and are no rule."""
-    return tuple(
-        clause.span
-        for clause in item.reading.clauses
-        if clause.span[1] > INDEX_LINE_CHARS and not clause.standing and not touches(clause.span, link_of(item))
-    )
+    """What lies past an index line's advised length, and is no rule. The start of its hook always stays."""
+    hook = [span for span in split(item.text, commas=True) if not touches(span, link_of(item))]
+    return tuple(span for span in hook[1:] if span[1] > INDEX_LINE_CHARS and not item.stands_in((span,)))
 
 
 def tidy_parts(morning: Morning, item: Item) -> Iterator[Part]:

@@ -10,7 +10,11 @@ from memory_hygiene.destinations.paths import note_path
 from memory_hygiene.merge.compose import retrieval_test
 from memory_hygiene.merge.offer import Offer
 from memory_hygiene.model import Destination, Proposal
+from memory_hygiene.text import dates
+from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.reading import is_log_heading
+
+_TITLE_CHARS = 60
 
 
 def span_id(items: Sequence[Item]) -> str:
@@ -29,20 +33,34 @@ def _log_of(study: Study, item: Item, offer: Offer | None) -> tuple[str, ...] | 
     return None
 
 
+def _lines(study: Study, items: list[Item]) -> Iterator[str]:
+    """The entries as they stood, so that the note reads as the section did."""
+    header = ""
+    for item in items:
+        if item.entry.kind == "row":
+            if item.entry.context != header:
+                header = item.entry.context
+                yield f"\n{study.masker(header).text}\n|{' --- |' * max(1, header.count('|') - 1)}"
+            yield item.text
+        else:
+            yield item.text if item.entry.kind == "code" else f"- {item.text}"
+
+
 def _section(study: Study, title: str, items: list[Item], cuts: Mapping[Item, Offer]) -> Offer:
     offers = [cuts[item] for item in items if item in cuts]
     afters = tuple(cuts[item].proposal.after if item in cuts else item.text for item in items)
-    routed = [destination for offer in offers for destination in offer.proposal.destinations]
+    told = [item for item in items if item in cuts and cuts[item].proposal.destinations]
     destinations: tuple[Destination, ...] = ()
-    if routed:
-        day = next((part.day for offer in offers for part in offer.all_parts if part.day), None)
-        lines = [f"- {destination.text}".replace("\n", "\n  ") for destination in routed]
-        path = note_path(study, "postmortem", title, day)
-        destinations = (Destination("postmortem", path, "\n".join([title, *lines])),)
+    if told:
+        days = [when.day for when in dates.find(title, study.today)]
+        days += [part.day for offer in offers for part in offer.all_parts]
+        path = note_path(study, "postmortem", title, next(filter(None, days), None))
+        destinations = (Destination("postmortem", path, "\n".join([title, *_lines(study, told)])),)
     rescued = [after for after in afters if after]
-    reason = f"A log of finished work. Lasting lines that stay: {len(rescued)}."
+    reason = f"The section “{one_line(title, _TITLE_CHARS)}” tells what happened or how things stood at one time."
+    reason += f" What lasts in it stays: {len(rescued)} of {len(items)} entries." if rescued else ""
     proposal = Proposal(
-        "", "TRIM" if rescued else "MOVE" if routed else "REMOVE", True, "section",
+        "", "TRIM" if rescued else "MOVE" if told else "REMOVE", True, "section",
         items[0].entry.file, items[0].entry.number, span_id(items), "\n".join(item.text for item in items),
         "\n".join(rescued) or None, reason, destinations, questions=offers[0].proposal.questions,
         retrieval_test=retrieval_test(destinations), last_entry=items[-1].entry.number,

@@ -42,7 +42,11 @@ _ABBREVIATIONS, _BEFORE_NUMBER = frozenset(_SHORT.split()), frozenset(_SHORT_BEF
 _AFTER_ORDINAL = r" (?:Jan|Feb|Mär|Apr|Mai\b|Jun|Jul|Aug|Sep|Okt|Nov|Dez(?:\b|ember)|und |bis |des |jede)"
 MARKER = r"[ \t]*+(?:(?:[-*+•>]|#{1,6}|\d{1,2}[.)])[ \t]++)?"
 
-pattern = cache(re.compile)  # compiles on first use, not at import
+
+@cache
+def pattern(source: str) -> re.Pattern[str]:
+    """Compiles on first use, not at import."""
+    return re.compile(source)
 
 
 class Part(NamedTuple):
@@ -151,6 +155,10 @@ def _closers(marks: list[tuple[int, int, str]]) -> dict[int, int]:
     return pairs
 
 
+def _is_code(text: str) -> bool:
+    return text.replace(HIDDEN, "").isascii()
+
+
 def _parts(plain: str, marks: list[tuple[int, int, str]], start: int, end: int, joint: Joint) -> list[Part]:
     inside = joint == "open"
     closers = _closers(marks) if "(" in plain or "（" in plain else {}
@@ -163,7 +171,7 @@ def _parts(plain: str, marks: list[tuple[int, int, str]], start: int, end: int, 
         if kind in "(（)）":
             if index in closers:
                 skip = closers[index]
-                call = kind == "(" and left > 0 and plain[left - 1].isascii() and plain[left - 1].isalnum()
+                call = left > 0 and plain[left - 1].isalnum() and _is_code(plain[left - 1 : marks[skip][1]])
                 if not call and not inside:
                     held = _parts(plain, marks[index + 1 : skip], right, marks[skip][0], "open")
                     asides.append(Aside(left, marks[skip][1], tuple(held)))

@@ -31,6 +31,7 @@ _LEADS = (
 _LEADING = frozenset(_LEADS.split())
 _ALSO_WORDS = frozenset({"set", "out", "ago", "mar", "may", "march", "dez", "mart", "marca", "mai", "mei", "maj"})
 _NOT_A_YEAR_AFTER = r" ?(?:px|ms|[kmg]b|chars?|characters|tokens|words|lines|rows|items|bytes|kcal|eur|usd|[€$])\b"
+_SOON = timedelta(100)
 _PLAIN_MONTHS = 2  # the English name and its short form open each line of the file
 
 
@@ -56,7 +57,7 @@ def _names() -> tuple[dict[str, int], frozenset[str]]:
 
 
 def _when(span: Span, today: date, year: str | None, month: int, day: str | None, certain: bool = True) -> When | None:
-    """A date without a year is taken in the year that puts it nearest to today."""
+    """A date without a year is taken to be behind us, unless it comes soon: memory is mostly about the past."""
     years = [int(year) + (2000 if len(year) < 3 else 0)] if year else [today.year - 1, today.year, today.year + 1]
     found = []
     for one in years:
@@ -66,7 +67,7 @@ def _when(span: Span, today: date, year: str | None, month: int, day: str | None
         except (ValueError, OverflowError):
             continue
         found.append(When(span, first, last, bool(year), certain))
-    return min(found, key=lambda when: abs(when.last - today), default=None)
+    return next((when for when in reversed(found) if year or when.first - today <= _SOON), None)
 
 
 def _is_led(text: str, start: int) -> bool:
@@ -91,7 +92,10 @@ def _year_last(match: re.Match[str], text: str, today: date) -> When | None:
         if match[0] == "24/7" or not (padded or (led and mark == "/")) or (mark == "." and not led):
             return None
         heads = heads and text.startswith((":", " |"), match.end())
-        certain = (led or heads or one[0] == "0") and (mark == "/" or two[0] == "0" or int(one) > 12)
+        tagged = (
+            text[match.start() - 1 : match.start()] in ("(", "（") and text[match.end() : match.end() + 1] >= "\u4e00"
+        )
+        certain = (led or heads or tagged or one[0] == "0") and (mark == "/" or two[0] == "0" or int(one) > 12)
     elif len(year) == 1 or (len(year) == 2 and mark != "/" and (len(one + two) < 4 or not 20 <= int(year) < 40)):
         return None  # a version, such as 3.11.2
     readings = [_when(match.span(), today, year, int(m), d, certain) for d, m in ((one, two), (two, one))]

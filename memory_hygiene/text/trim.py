@@ -1,17 +1,19 @@
 """Takes clauses out of an entry and mends what is left. It never rewords."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.clauses import marker_end, parse, pattern, shield, split
+from memory_hygiene.text.clauses import marker_end, parse, pattern, shield
 
 _STOPS = ".!?。！？"
 _PAUSES = ",，、—–-|·;；"  # weakest first
 _LEADING = r"(?:[ \t,，、;；:：—–。！？]|[.!?]++(?=[\s)]|\Z)|(?:--?|[|·→]|->)(?=\s|\Z))*+"
 # Words that only tie a clause to the one before it.
 _CONNECTIVES = (
-    r"(?i)(?:(?:and so|and then|and|but|so|therefore|thus|hence|also|plus|however|since then|und|aber|daher|et|mais|donc"
-    r"|y|pero|así que|e|mas|então|portanto|и|но|а|поэтому|và|nhưng|nên|vì vậy),? (?!far\b|that\b)|所以|因此|但是|但|并且|而且)"
+    r"(?i)(?:(?:and so|and then|and|but|so|therefore|thus|hence|also|plus|however|since then|und|aber|daher"
+    r"|et|mais|donc|y|pero|así que|e|mas|então|portanto|и|но|а|поэтому|và|nhưng|nên|vì vậy),? (?!far\b|that\b)"
+    r"|所以|因此|但是|但|并且|而且)"
 )
 _MAX_LABEL = 60
 
@@ -23,7 +25,9 @@ def _merged(text: str, spans: Iterable[Span]) -> list[Span]:
         start, end = max(start, 0), min(end, len(text))
         if start >= end:
             continue
-        if merged and not text[merged[-1][1] : start].strip(" \t:：()（）" + _STOPS + _PAUSES):
+        # After a bracket, a colon belongs to the label before the bracket.
+        colons = "" if merged and text[merged[-1][0]] in "(（" else ":："
+        if merged and not text[merged[-1][1] : start].strip(" \t()（）" + colons + _STOPS + _PAUSES):
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
             merged.append((start, end))
@@ -35,7 +39,7 @@ def _peel_end(text: str) -> tuple[str, str]:
     words = text.rstrip(" \t,，、;；:：—–。！？")
     if words.endswith((" -", " --", " |", " ·", " →", " ->")):
         words = words[: words.rindex(" ")].rstrip()
-    elif not words.endswith((" .", "/.", "/..")):
+    if not words.endswith((" .", "/.", "/..")):
         words = words.rstrip(".!?")
     return words, text[len(words) :]
 
@@ -117,12 +121,12 @@ def _join(left: str, gone: str, right: str, last: bool, children: bool) -> tuple
     stopped = _strength(before) == len(_PAUSES)
     if last and not rest:
         if children and ":" in after + before + ending:
-            return words + (before.rstrip() if stopped else ":"), ""
+            return words + (before.split()[0] if stopped else ":"), ""
         if label:
             shorter = _without_label(words)
             return _join(shorter, "x", after, last, children) if shorter else ("", "")
         stop = "".join(mark for mark in after if mark in _STOPS)[:1].translate(str.maketrans("!?！？", "..。。"))
-        return words + (before.rstrip() if stopped else stop), ""
+        return words + (before.split()[0] if stopped else stop), ""
     if label:
         shorter = _without_label(words) if _strength(after) == len(_PAUSES) else ""
         if shorter.strip() and shorter != words + ".":
@@ -217,23 +221,39 @@ def label_of(text: str) -> str:
     return text[parts[0].start : end].strip("*_ ")
 
 
+def _subject(text: str, at: int) -> str:
+    """The start of the sentence in which a cut begins, or of the line that the cut hangs under."""
+    parts = parse(shield(text))
+    index = bisect_right([part.start for part in parts], at) - 1
+    while index > 0 and parts[index].joint not in ("line", "stop", "item"):
+        index -= 1
+    start = parts[index].start if index >= 0 else at
+    if start >= at and text[text.rfind("\n", 0, at) + 1] in " \t" and parts:
+        start, at = parts[0].start, min(at, parts[0].end)
+    before = text[start:at].replace("**", "")
+    words = _peel_end(before.rstrip("(（ "))[0]
+    if len(words) > _MAX_LABEL:
+        words = words[:_MAX_LABEL].rsplit(" ", 1)[0] + "…"
+    if _unmatched(words)[1]:
+        words = words[: max(words.rfind("("), words.rfind("（"))].rstrip()
+    return words + (": " if before.rstrip().endswith((":", "：")) else " — ") if _says_something(words) else ""
+
+
+def _piece(text: str) -> str:
+    piece = _peel_end(text.strip())[0]
+    closed, opened = _unmatched(piece)
+    piece = {")": "(", "）": "（", "": ""}[closed] + piece + {"(": ")", "（": "）", "": ""}[opened]
+    piece = piece.replace("**", "") if piece.count("**") % 2 else piece
+    return piece[1:-1] if pattern(r"[(（][^()（）]*+[)）]").fullmatch(piece) else piece
+
+
 def excerpt(text: str, spans: Iterable[Span]) -> str:
     """The text of the spans as it should stand in a note: with what says what it is about."""
     merged = _merged(text, spans)
     if not merged or not cut(text, merged):
         return text.strip() if merged else ""
-    pieces = []
-    for start, end in merged:
-        piece = _peel_end(text[start:end].strip())[0]
-        closed, opened = _unmatched(piece)
-        piece = {")": "(", "）": "（", "": ""}[closed] + piece + {"(": ")", "（": "）", "": ""}[opened]
-        pieces.append(piece[1:-1] if pattern(r"[(（][^()（）]*+[)）]").fullmatch(piece) else piece)
-    wide = "。" in text
+    pieces = [_piece(text[start:end]) for start, end in merged]
+    wide = bool(pattern("[\u3400-\u9fff]").search(pieces[-1]))
     said = ("；" if wide else "; ").join(pieces) + ("。" if wide else ".")
-    label, first = label_of(text), split(text)[:1]
-    if label and merged[0][0] >= len(label):
-        return f"{label}: {said}"
-    if first and merged[0][0] > first[0][0] + 4:
-        lead = _peel_end(text[first[0][0] : min(first[0][1], merged[0][0])].rstrip("(（"))[0]
-        return f"{lead} — {said}"
-    return said
+    label, said = label_of(text), _subject(text, merged[0][0]) + said
+    return said if not label or label in said[: 2 * _MAX_LABEL] else f"{label}: {said}"

@@ -2,11 +2,13 @@
 
 from memory_hygiene.text.cues.languages import languages_of
 from memory_hygiene.text.cues.lexicon import (
+    CLOCK,
     DATE,
     DATE_FILL,
     NOTHING,
     NUMBER,
     THING,
+    TICKET,
     VERSION,
     Hit,
     Lexicon,
@@ -15,11 +17,13 @@ from memory_hygiene.text.cues.lexicon import (
 )
 
 __all__ = [
+    "CLOCK",
     "DATE",
     "DATE_FILL",
     "NOTHING",
     "NUMBER",
     "THING",
+    "TICKET",
     "VERSION",
     "Hit",
     "Lexicon",

@@ -1,43 +1,83 @@
 """Turns verdicts into cuts, and holds back a cut that the text left behind depends on."""
 
+from typing import cast
+
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import pattern
-from memory_hygiene.text.reading.context import is_timed, lines
-from memory_hygiene.text.reading.signs import FIRM, LIKELY, SILENT, SURE, Scan, Unit, Verdict
+from memory_hygiene.text.cues import DATE, NUMBER
+from memory_hygiene.text.reading.events import is_about_work
+from memory_hygiene.text.reading.groups import bracketed, lines, with_asides
+from memory_hygiene.text.reading.labels import names_finished
+from memory_hygiene.text.reading.signs import FIRM, LIKELY, NOTHING_SAID, SURE, Scan, Unit
 from memory_hygiene.text.reading.values import Category, Cut
 
-_REASONS = {
+REASONS = {
     "event": "This tells of a one-off event",
     "status": "This is how something stood at one moment",
     "passing": "This matters for a short while only",
     "expired": "Its date has passed",
-    "version": "This tells what something used to be",
+    "version": "This is the history of an earlier state or version",
     "debris": "This is left over from a template or an import",
+    "stamp": "The date only says when this was written down",
 }
 _NEEDED = "but the text after it may depend on it"
+_BRACKETS = "but it holds a rule in brackets"
+_OCCASION = "but it says when the rule after it applies"
+_CARRIED = {
+    "": "",
+    "result": "but it may be the only record of how things stand now",
+    "reaction": "but it may be the only record of what the user wants",
+    "topic": "but it may name a project that lasts",
+    "life": "but it may be a lasting fact about a person",
+}
+STAMP_WORDS = frozenset({"stamp", "on", "as-of", "since", "weekday", "article", DATE})
+_NOT_A_NAME = frozenset({"was", "have", "be", "filler", "perfect", NUMBER})
 _NEW_SENTENCE = ("stop", "item")
+
+
+def _is_bare_stamp(run: list[Unit]) -> bool:
+    """Whether a run says only that something was written or checked at some time: "Settings updated 2026-05-09"."""
+    hits = [kinds for unit in run for kinds, _ in unit.hits]
+    others = [kinds for kinds in hits if STAMP_WORDS.isdisjoint(kinds)]
+    dated = any(unit.dates for unit in run) and not any(unit.asides for unit in run)
+    return dated and len(others) <= any("stamp" in kinds for kinds in hits)
 
 
 def _cut(run: list[Unit], span: Span, doubt: str = "") -> Cut:
     telling = max(run, key=lambda unit: (unit.lean, not unit.label, bool(unit.verdict.evidence)))
-    category: Category = telling.verdict.nature  # type: ignore[assignment]
-    evidence = ", ".join(f'"{word}"' for word in telling.verdict.evidence[:3] if word and word.isprintable())
-    reason = _REASONS[category] + (f" ({evidence})" if evidence else "") + (f", {doubt}." if doubt else ".")
-    held = [one for unit in run for _, inner in unit.asides for one in inner]
-    day = next((one.when.day for unit in (*run, *held) for one in unit.dates if one.when.day), None)
-    return Cut(span, category, telling.lean == SURE and not doubt, reason, day)
+    nature, lean, evidence, carries = telling.verdict
+    category = cast(Category, "stamp" if nature == "event" and _is_bare_stamp(run) else nature)
+    quoted = ", ".join(f'"{word}"' for word in evidence[:3] if word and word.isprintable() and category != "stamp")
+    doubt = doubt or (_CARRIED[carries] if lean < SURE else "")
+    reason = REASONS[category] + (f" ({quoted})" if quoted else "") + (f", {doubt}." if doubt else ".")
+    day = next((one.when.day for unit in with_asides(run) for one in unit.dates if one.when.day), None)
+    worked = nature != "event" or any(is_about_work(unit) or unit.is_timed for unit in run)
+    likely = doubt != _OCCASION and (lean == SURE or (worked and carries in ("", "topic")))
+    return Cut(span, category, lean == SURE and not doubt, reason, day, likely)
+
+
+def _explains(run: list[Unit], kept: Unit) -> bool:
+    """Whether a story is the occasion of the rule after it: "pip failed with an SSL error; use uv"."""
+    if kept.lean != FIRM or kept.verdict.nature != "rule" or run[-1].verdict.nature == "debris":
+        return False
+    attached = kept.joint not in _NEW_SENTENCE
+    if attached and kept.opens_with("consequence") and "frequency" not in kept.found:
+        return True
+    if any(unit.is_timed for unit in run):
+        return False
+    return attached or ("frequency" not in kept.found and any("trouble" in unit.found for unit in run))
 
 
 def _leans_on(scan: Scan, run: list[Unit], kept: Unit, first: bool) -> bool:
-    """Whether the unit after a run needs it: for its subject, its occasion, or to say what "it" is."""
+    """Whether the unit after a run needs it: for its subject, or to say what "it" or "which" is."""
     if not kept.hits or run[0].verdict.nature == "debris":
         return False
-    advises = kept.lean == FIRM and kept.verdict.nature == "rule"
-    symptom = any("trouble" in unit.found and not is_timed(unit) for unit in run) and not any(map(is_timed, run))
-    if advises and symptom and ("frequency" not in kept.found or kept.joint not in _NEW_SENTENCE):
-        return True  # "pip failed with an SSL error; use uv"
+    attached = kept.joint not in _NEW_SENTENCE
+    if attached and ("relative" in kept.hits[0][0] or (first and kept.lean > FIRM and run[-1].asides)):
+        return True
     if not first:
-        return kept.joint not in _NEW_SENTENCE and run[0].joint in _NEW_SENTENCE and kept.opens_with("anaphor")
+        return attached and run[0].joint in _NEW_SENTENCE and kept.opens_with("anaphor")
+    advises = kept.verdict.nature in ("rule", "preference")
     if kept.opens_with("anaphor") or (advises and any("pointer" in kinds for kinds, _ in kept.hits[:4])):
         return True
     if "person" in kept.hits[0][0]:
@@ -48,8 +88,7 @@ def _leans_on(scan: Scan, run: list[Unit], kept: Unit, first: bool) -> bool:
 
 
 def _holds_more(unit: Unit) -> bool:
-    held = (one for _, inner in unit.asides for one in inner)
-    return any(one.lean == FIRM and (len(one.hits) > 2 or one.verb.tense != "command") for one in held)
+    return any(one.lean == FIRM and (len(one.hits) > 2 or one.verb.tense != "command") for one in bracketed(unit))
 
 
 def _absorb_labels(line: list[Unit], has_children: bool) -> None:
@@ -62,8 +101,9 @@ def _absorb_labels(line: list[Unit], has_children: bool) -> None:
         if unit.label and least and least.lean >= LIKELY and not (has_children and heads):
             unit.verdict = unit.verdict if unit.lean == least.lean else least.verdict
         elif unit.label and least and unit.lean >= LIKELY and "finished" not in unit.hits[-1][0]:
-            keeps = "log" in unit.found or not is_timed(unit) or unit.verdict.carries
-            unit.verdict = Verdict("fact", SILENT) if keeps else unit.verdict
+            stamped = unit.dates and "stamp" in unit.found and "stamp" not in unit.hits[0][0] and least.lean > FIRM
+            keeps = "log" in unit.found or not unit.is_timed or unit.verdict.carries or stamped
+            unit.verdict = NOTHING_SAID if keeps else unit.verdict
         if unit.hits or unit.asides:
             rest = unit if not rest or unit.lean < rest.lean else rest
             sentence = unit if not sentence or unit.lean < sentence.lean else sentence
@@ -88,14 +128,21 @@ def _runs(units: list[Unit]) -> list[tuple[int, int]]:
 def _last_word(scan: Scan, run: list[Unit]) -> Span | None:
     """The "done" of "Backup setup done: …", which can go while the subject stays."""
     unit = run[0]
-    if len(run) > 1 or len(unit.hits) < 2 or "finished" not in unit.hits[-1][0] or unit.dates:
-        return None
-    if unit.found.keys() & {"was", "have", "be", "filler", "perfect", "tally"} - (
-        {"tally"} if "#" not in unit.found else set()
-    ):
+    if len(run) > 1 or not names_finished(unit) or unit.has(_NOT_A_NAME):
         return None
     start = unit.end - len(unit.hits[-1][1])
     return (start, unit.end) if scan.text[start : unit.end].lower() == unit.hits[-1][1] else None
+
+
+def _predicate(scan: Scan, run: list[Unit], kept: Unit) -> Span | None:
+    """The "is active" of "Node 4 is active. 24 GB, Warsaw.", where the details need their subject."""
+    unit = run[0]
+    verbless = not kept.verb.tense and kept.lean > FIRM and kept.joint in _NEW_SENTENCE and not kept.label
+    auxiliary = unit.words("be", "was", "have")[:1]
+    if len(run) > 1 or not verbless or not auxiliary or unit.verb.opens or DATE in unit.hits[0][0]:
+        return None
+    at = scan.filled.find(f" {auxiliary[0]} ", unit.start, unit.end)
+    return (at + 1, unit.end) if at > 0 else None
 
 
 def _line_cuts(scan: Scan, line: list[Unit], bracket: Span | None = None, supports: bool = False) -> list[Cut]:
@@ -110,12 +157,14 @@ def _line_cuts(scan: Scan, line: list[Unit], bracket: Span | None = None, suppor
         first = not bracket and (not kept or kept[0] >= start)
         span = bracket if bracket and len(run) == len(line) else (run[0].start, run[-1].end)
         doubt = ""
-        if first and following and (word := _last_word(scan, run)):
+        if first and following and (word := _last_word(scan, run) or _predicate(scan, run, following)):
             span = word
+        elif following and not bracket and following is line[min(end, len(line) - 1)] and _explains(run, following):
+            doubt = _OCCASION
         elif (following and not bracket and _leans_on(scan, run, following, first)) or (supports and not kept):
             doubt = _NEEDED
         elif any(map(_holds_more, run)):
-            doubt = "but it holds a rule in brackets"
+            doubt = _BRACKETS
         cuts.append(_cut(run, span, doubt))
     for unit in line:
         for span, held in unit.asides if unit.lean < LIKELY else ():

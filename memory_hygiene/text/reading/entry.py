@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from memory_hygiene.text import trim
 from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.reading import topic
 from memory_hygiene.text.reading.context import weigh
@@ -73,11 +74,25 @@ def _whole_row(scan: Scan, cuts: list[Cut]) -> list[Cut]:
 def _cuts(scan: Scan) -> list[Cut]:
     cuts = find_cuts(scan) if any(unit.lean >= LIKELY for unit in _every(scan.units)) else []
     cuts = _apart([*cuts, *(find_stamps(scan) if scan.dates else ()), *find_version_tags(scan)])
+    if "backward" in scan.kinds:
+        cuts = [cut._replace(sure=False, likely=False) if cut.day else cut for cut in cuts]
     if scan.text.startswith("|") and scan.text.endswith("|"):
         return _whole_row(scan, cuts)
     if link := pattern(r"\[[^\[\]\n]*+\]\([^()\n]*+\)").match(scan.text):
         hook = next((unit.start for unit in scan.units if unit.start >= link.end()), len(scan.text))
         cuts = [cut._replace(span=(max(hook, cut.span[0]), cut.span[1])) for cut in cuts if cut.span[1] > hook]
+    return cuts
+
+
+def final_cuts(text: str, cuts: tuple[Cut, ...], today: date, headings: tuple[str, ...] = ()) -> tuple[Cut, ...]:
+    """The cuts of a reading, none of them sure if making them would lay more text open to cutting.
+
+    That text owed its sense to what was cut, and the next morning would recommend losing it.
+    """
+    sure = [cut.span for cut in cuts if cut.sure]
+    left = trim.cut(text, sure) if sure else ""
+    if left and any(cut.sure for cut in read(left, today, headings).cuts):
+        return tuple(cut._replace(sure=False) for cut in cuts)
     return cuts
 
 

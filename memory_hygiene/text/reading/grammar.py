@@ -10,16 +10,19 @@ Tense = Literal["", "command", "present", "past", "participle", "progressive"]
 _INFLECTED = frozenset({"happened", "handled", "changed", "adopted", "tried", "past", "stative", "told"})
 _PASTS = _INFLECTED | {"finished"}
 _AUXILIARIES = frozenset({"be", "was", "have"})
+_HAPPENED = frozenset({"happened"})
 _WAS = frozenset({"was"})
 _ONGOING = frozenset({"doing", "engaged", "ing", "pursuit"})
-_VERBS = _INFLECTED | _AUXILIARIES | _ONGOING | {"present", "command", "relative", "wish"}
+_VERBS = _INFLECTED | _AUXILIARIES | _ONGOING | {"present", "command", "base", "determiner", "relative", "wish"}
 _FINITE = frozenset({"present", "be", "have", "wish", "preference"})
 _BEFORE_NOUN = frozenset({"article", "preposition", "means"})
 _OBJECT = frozenset({"article", THING, NUMBER, VERSION})
 _SKIPPED = frozenset({"filler", DATE, "recent", "today", "weekday", "now"})
 _NOT_COMMANDED = (_INFLECTED - {"stative", "past"}) | _AUXILIARIES | {"finished", "progress"}
-_ENDS_SUBJECT = frozenset({"relative", "condition", "article", "preposition", "means", "conjunction"})
+_ENDS_SUBJECT = frozenset({"relative", "condition", "article", "preposition", "means", "conjunction", "till"})
 _NO_NOUN = _ENDS_SUBJECT | _SKIPPED | {"cause", "on", "reacted", "state", NUMBER, VERSION}
+_BARE = frozenset({"command", "base"})
+_NO_PLURAL = _ENDS_SUBJECT | _AUXILIARIES | {"filler", "rule", "habit", "present"}
 _REACH = 4  # how many words a subject may have, where a first word could be verb or noun
 _NO_WORD: Hit = (NOTHING, "")
 
@@ -31,6 +34,7 @@ class Verb(NamedTuple):
     opens: bool = False  # the clause has no subject but the writer or the user
     finite: bool = False  # an auxiliary, a pronoun or an object shows that it is a verb and no adjective
     predicate: Hit = _NO_WORD  # what follows "is"
+    at: int = 0  # its place among the words, for a past form
 
 
 _NONE = Verb("")
@@ -38,6 +42,18 @@ _NONE = Verb("")
 
 def _hit(hits: list[Hit], index: int) -> Hit:
     return hits[index] if index < len(hits) else _NO_WORD
+
+
+def is_plural(hit: Hit) -> bool:
+    """Whether an English word looks like a plural noun, or like a verb after "it"."""
+    kinds, word = hit
+    return word[-1:] == "s" and word[-2:-1] not in "sui" and word.isalpha() and _NO_PLURAL.isdisjoint(kinds)
+
+
+def _follows_plural(hits: list[Hit], index: int) -> bool:
+    """Whether a word that could give an order is the verb of a plural: "reports say so"."""
+    bare = index + 1 < len(hits) and not _BARE.isdisjoint(hits[index][0])
+    return bare and is_plural(hits[index - 1]) and _commands(hits, index)
 
 
 def _soon(hits: list[Hit], index: int, wanted: frozenset[str], reach: int = _REACH) -> bool:
@@ -64,7 +80,7 @@ def _after_auxiliary(hits: list[Hit], index: int, opens: bool) -> Verb:
         return Verb("present", kinds, word, opens, True, following)
     if not _PASTS.isdisjoint(following[0]):
         described = "have" in kinds and "stative" in following[0]
-        return Verb("present" if described else "past", following[0], f"{word} {following[1]}", opens, True)
+        return Verb("present" if described else "past", following[0], f"{word} {following[1]}", opens, True, at=at)
     return Verb("past" if "was" in kinds else "present", kinds, word, opens, True, following)
 
 
@@ -74,22 +90,30 @@ def _past_form(hits: list[Hit], index: int, opens: bool) -> Verb | None:
     before = hits[index - 1] if index else _NO_WORD
     spoken = "subject" in before[0] or (index == 1 and VERSION in before[0])
     if ("stative" in kinds and "article" not in following and not spoken) or before[1] == "not":
-        return Verb("participle", kinds, word, opens)
+        return Verb("participle", kinds, word, opens, at=index)
     if spoken or "told" in kinds or "article" in following or (opens and not _OBJECT.isdisjoint(following)):
-        return Verb("past", kinds, word, opens, True)
+        return Verb("past", kinds, word, opens, True, at=index)
     before_noun = index + 1 < len(hits) and _NO_NOUN.isdisjoint(following)
-    if _soon(hits, index, _FINITE) or (before_noun and _soon(hits, index + 1, _INFLECTED, 1)):
+    describes = before_noun and (_soon(hits, index + 1, _INFLECTED, 1) or _follows_plural(hits, index + 2))
+    if describes or _soon(hits, index, _FINITE):
         return None  # "failed jobs are retried", "missed calls forwarded to voicemail"
-    tells = "happened" in kinds or "changed" in kinds or "tried" in kinds
-    tells = (opens or (tells and index == 1)) if before_noun else tells
-    return Verb("past" if tells and "means" not in following else "participle", kinds, word, opens)
+    tells = ("happened" in kinds and (opens or "settled" not in kinds)) or "changed" in kinds or "tried" in kinds
+    tells = (opens or (tells and (index == 1 or " " in word))) if before_noun else tells
+    return Verb("past" if tells and "means" not in following else "participle", kinds, word, opens, at=index)
 
 
 def _commands(hits: list[Hit], index: int) -> bool:
     kinds, word = _hit(hits, index + 1)
-    if "article" in kinds or "filler" in kinds:
+    if "act" in hits[index][0] or "article" in kinds or "filler" in kinds:
         return True
-    return word != "of" and not _soon(hits, index, _NOT_COMMANDED)
+    if NUMBER in kinds and _hit(hits, index + 2)[1] == "of":
+        return False
+    return word not in ("of", "from") and not _soon(hits, index, _NOT_COMMANDED)
+
+
+def _is_gerund(hits: list[Hit], index: int) -> bool:
+    """Whether an -ing word is the subject of a later verb: "editing by hand breaks it"."""
+    return _soon(hits, index, _FINITE, 12) or _soon(hits, index, _HAPPENED, 2)
 
 
 def main_verb(hits: list[Hit]) -> Verb:
@@ -102,6 +126,10 @@ def main_verb(hits: list[Hit]) -> Verb:
             if "command" in kinds and (opens or ("final" in kinds and index == len(hits) - 1)):
                 if _commands(hits, index):
                     return Verb("command", kinds, word, opens)
+            elif index and not best.tense and _follows_plural(hits, index):
+                return Verb("present", kinds, word)
+            elif "determiner" in kinds and index > 1 and not best.tense and is_plural(hits[index - 1]):
+                return Verb("present", *hits[index - 1])  # "the script prints the total"
             elif not _AUXILIARIES.isdisjoint(kinds):
                 return _after_auxiliary(hits, index, opens)
             elif not _INFLECTED.isdisjoint(kinds) and "present" not in kinds:
@@ -111,7 +139,7 @@ def main_verb(hits: list[Hit]) -> Verb:
                 best = best if best.tense else verb or best
             elif ("present" in kinds or "wish" in kinds) and not in_noun and not _soon(hits, index, _WAS, 1):
                 return Verb("present", kinds, word, opens)
-            elif opens and not _ONGOING.isdisjoint(kinds) and not _soon(hits, index, _FINITE, 12):
+            elif opens and not _ONGOING.isdisjoint(kinds) and not _is_gerund(hits, index):
                 return Verb("progressive", kinds, word, opens, index > 0)
         if _SKIPPED.isdisjoint(kinds):
             opens = opens and "on" in kinds and not _hit(hits, index + 1)[0].isdisjoint((DATE, "weekday"))

@@ -3,7 +3,7 @@
 from datetime import date
 from functools import lru_cache
 
-from memory_hygiene.text.reading.context import log_frame
+from memory_hygiene.text.reading.labels import log_frame
 from memory_hygiene.text.reading.signs import LIKELY, SURE, Scan, Verdict
 
 _LASTING = frozenset({"rule", "lesson", "preference", "life", "told", "boilerplate"})

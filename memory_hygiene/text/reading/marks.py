@@ -36,7 +36,7 @@ def find_marks(scan: Scan, cuts: list[Cut], extra: tuple[str, ...]) -> list[Mark
         if cut and cut.category in ("event", "version", "stamp") and cut not in keyworded:
             keyworded.add(cut)
             span = (cut.span[0], max(span[1], cut.span[1]))
-        marks.append(Mark(rule, span, bool(cut and cut.sure), cut.reason if cut else innocent))
+        marks.append(Mark(rule, span, bool(cut and (cut.sure or cut.likely)), cut.reason if cut else innocent))
 
     for when in scan.dates:
         ahead = when.last >= scan.today and when.certain
@@ -46,7 +46,7 @@ def find_marks(scan: Scan, cuts: list[Cut], extra: tuple[str, ...]) -> list[Mark
     for span in _history_words(scan.text, extra):
         mark("history-word", span, "This word does not seem to tell history here.")
     marks += [
-        Mark(_RULE_OF.get(cut.category, "status"), cut.span, cut.sure, cut.reason)
+        Mark(_RULE_OF.get(cut.category, "status"), cut.span, cut.sure or cut.likely, cut.reason)
         for cut in cuts
         if cut not in keyworded
     ]

@@ -4,19 +4,19 @@ from itertools import groupby
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import steps
-from memory_hygiene.text.reading.context import is_timed, sentences
+from memory_hygiene.text.reading.groups import sentences
 from memory_hygiene.text.reading.signs import FIRM, HINT, LIKELY, Scan, Unit, Verdict
 
 _MIN_STEPS = 3
-_WORTH_A_SKILL = 120  # characters; a shorter procedure costs less than a pointer to it
+_LISTED_WORTH, _PROSE_WORTH = 80, 240  # characters from which steps cost more than their line in the skill index
 _ARROWS = ("→", "->")
-_STANDING = frozenset({"rule", "preference"})
+_STANDING = frozenset({"rule", "preference", "lesson"})
 
 
 def _numbered(scan: Scan) -> list[Unit]:
     starts = {end for _, end in steps(scan.filled)}
     listed = [unit for unit in scan.units if unit.start in starts]
-    other = sum(unit.has(_STANDING) or unit.lean >= HINT for unit in listed)
+    other = sum(unit.has(_STANDING) or unit.lean >= HINT or "mapping" in unit.found for unit in listed)
     return listed if len(listed) >= _MIN_STEPS and other * 2 < len(listed) else []
 
 
@@ -26,33 +26,46 @@ def _chained(scan: Scan) -> list[Unit]:
     return [unit for unit in chains if sum(word in _ARROWS for _, word in unit.hits) >= _MIN_STEPS]
 
 
+def _is_step(unit: Unit) -> bool:
+    ordered = unit.verb.tense == "command" and "rule" not in unit.found and not unit.opens_with("negation")
+    return unit.lean < HINT and ("sequence" in unit.found or ordered)
+
+
 def _sequenced(scan: Scan) -> list[Unit]:
     """Orders in a row that are linked by "first", "then" and "finally"."""
-    if not any("sequence" in unit.found for unit in scan.units):
-        return []
-    for stepping, group in groupby(scan.units, _is_step):
+    for stepping, group in groupby(scan.units, _is_step) if "sequence" in scan.kinds else ():
         run = list(group)
         links = sum("sequence" in unit.found for unit in run)
-        if stepping and links and len(run) >= _MIN_STEPS + (links == 1):
+        if stepping and links and len(run) >= _MIN_STEPS + (links < _MIN_STEPS):
             return run
     return []
 
 
-def _is_step(unit: Unit) -> bool:
-    return unit.lean < HINT and (
-        "sequence" in unit.found or (unit.verb.tense == "command" and "rule" not in unit.found)
-    )
+def _title(scan: Scan, first: Unit) -> list[Unit]:
+    """The words before the colon that announces the steps."""
+    before = scan.units[: scan.units.index(first)]
+    announces = before and scan.text.startswith((":", "："), before[-1].end)
+    return sentences(before)[-1] if announces else []
+
+
+def _is_rule(unit: Unit) -> bool:
+    """Whether a step says more than what to do next."""
+    return ("rule" in unit.found and "sequence" not in unit.found) or "preference" in unit.found
 
 
 def find_procedure(scan: Scan) -> tuple[Span, bool] | None:
-    """Where an entry lists steps to follow, and whether they are worth a skill. The steps get their verdict."""
-    chosen = _numbered(scan) or _chained(scan) or _sequenced(scan)
+    """Where an entry lists steps under their title, and whether they are worth a skill. Steps get their verdict."""
+    numbered = _numbered(scan)
+    chosen = numbered or _chained(scan) or _sequenced(scan)
     if not chosen:
         return None
-    last = next(sentence[-1] for sentence in sentences(scan.units) if sentence[-1].end >= chosen[-1].end)
-    start, end = chosen[0].start, last.end
+    title = _title(scan, chosen[0])
+    if any(unit.has(_STANDING) and "how to" not in unit.words("lesson") for unit in title):
+        return None  # "House rules: 1. … 2. …"
+    start = title[0].start if title else steps(scan.filled)[0][0] if numbered else chosen[0].start
+    end = next(sentence[-1].end for sentence in sentences(scan.units) if sentence[-1].end >= chosen[-1].end)
     for unit in scan.units:
-        told = unit.lean >= LIKELY and is_timed(unit)
-        if start <= unit.start < end and not told and "frequency" not in unit.found and "preference" not in unit.found:
+        told = unit.lean >= LIKELY and unit.is_timed
+        if start <= unit.start < end and not told and not _is_rule(unit):
             unit.verdict = Verdict("procedure", FIRM, unit.words("sequence"))
-    return (start, end), end - start >= _WORTH_A_SKILL
+    return (start, end), end - start >= (_LISTED_WORTH if numbered else _PROSE_WORTH)

@@ -2,7 +2,7 @@
 
 from memory_hygiene.text.clauses import HIDDEN, pattern
 from memory_hygiene.text.cues import NUMBER, THING
-from memory_hygiene.text.reading.context import lines, sentences
+from memory_hygiene.text.reading.groups import lines, sentences, with_asides
 from memory_hygiene.text.reading.signs import FIRM, LIKELY, SURE, Scan, Unit, Verdict
 
 _BLANK = r"[*_ ]*+(?:\[[^\[\]]{1,60}+\]|<[^<>@/]{1,60}+>|\{\{[^{}]{1,60}+\}\}|_{3,}+|-{3,}+|…)[*_ .]*+"
@@ -20,10 +20,6 @@ def _mark(units: list[Unit], verdict: Verdict) -> None:
             _mark(held, verdict)
 
 
-def _with_asides(units: list[Unit]) -> list[Unit]:
-    return [*units, *(one for unit in units for _, held in unit.asides for one in held)]
-
-
 def _only(unit: Unit, kind: str) -> bool:
     return kind in unit.found and all(kind in kinds for kinds, _ in unit.hits)
 
@@ -31,7 +27,7 @@ def _only(unit: Unit, kind: str) -> bool:
 def _is_prompt(scan: Scan, units: list[Unit]) -> bool:
     """Whether some units are a template's words to whoever fills it in."""
     said = scan.text[units[0].start : units[-1].end + 2].partition("\n")[0].rstrip()
-    every = _with_asides(units)
+    every = with_asides(units)
     kinds = {kind for unit in every for kind in unit.found}
     if kinds >= _ADVICE and kinds.isdisjoint((THING, NUMBER, "preference", "frequency", "user")):
         return True
@@ -41,7 +37,7 @@ def _is_prompt(scan: Scan, units: list[Unit]) -> bool:
         return kinds.isdisjoint(("frequency", "preference", THING)) and (
             "rule" not in kinds or units[0].joint == "line"
         )
-    asks = "?" in said or not kinds.isdisjoint(("boilerplate", "placeholder", "reader"))
+    asks = "?" in said or not kinds.isdisjoint(("boilerplate", "placeholder", "reader", "meta"))
     return asks and kinds.isdisjoint(_OWN_WORDS) and bool(pattern(_ITALIC).fullmatch(said))
 
 
@@ -60,7 +56,7 @@ def _is_unfilled(scan: Scan, line: list[Unit], announces: bool) -> bool:
         return HIDDEN not in scan.plain[value[0].start : value[0].end] and (
             value is line or not value[0].hits or _only(line[0], "field") or bool(prompts)
         )
-    held = value if value[0].hits else _with_asides(value)[1:]
+    held = value if value[0].hits else with_asides(value)[1:]
     if len(held) != 1 or not _only(held[0], "placeholder"):
         return False
     return _only(line[0], "field") or "blank" in held[0].found or len(scan.units) == 1

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from memory_hygiene.model import Span
 from memory_hygiene.text import dates
 from memory_hygiene.text.clauses import HIDDEN, Joint, Part, parse, pattern, shield
-from memory_hygiene.text.cues import DATE, DATE_FILL, Hit, Lexicon, languages_of, lexicon, tokens
+from memory_hygiene.text.cues import DATE, DATE_FILL, THING, Hit, Lexicon, languages_of, lexicon, tokens
 from memory_hygiene.text.reading.grammar import Verb, main_verb
 from memory_hygiene.text.reading.values import Nature
 
@@ -18,6 +18,8 @@ FIRM, STATED, ANCHORED, SILENT, HINT, LIKELY, SURE = range(-3, 4)
 Role = Literal["on", "until", "since", "as-of", "pinned", "bare"]
 _ROLES: tuple[Role, ...] = ("as-of", "until", "since", "on", "pinned")
 _JOINING = frozenset({"cause", "conjunction"})
+_NEVER_MUTED = frozenset({"rule", "frequency", "lesson", "preference", "wish", "habit", "condition", DATE, THING})
+_TIMES = frozenset({"recent", "today", "so-far", "timed"})
 _STORY = frozenset({"happened", "changed", "was", "recent", "reacted"})
 
 
@@ -33,8 +35,12 @@ class Verdict(NamedTuple):
     nature: Nature
     lean: int
     evidence: tuple[str, ...] = ()
-    # What an event may be the only record of: how things stand since, or what the user thinks of something.
-    carries: Literal["", "result", "reaction"] = ""
+    # What an event may be the only record of: how things stand since, what the user thinks, who they are or what
+    # they work on.
+    carries: Literal["", "result", "reaction", "life", "topic"] = ""
+
+
+NOTHING_SAID = Verdict("fact", SILENT)
 
 
 @dataclass(slots=True, eq=False)
@@ -49,7 +55,7 @@ class Unit:
     verb: Verb
     dates: list[Dated]
     asides: list[tuple[Span, list["Unit"]]] = field(default_factory=list)
-    verdict: Verdict = Verdict("fact", SILENT)  # noqa: RUF009
+    verdict: Verdict = NOTHING_SAID
     label: bool = False  # a few words before a colon
     shouts: bool = False  # its last word is in capitals
 
@@ -60,6 +66,14 @@ class Unit:
     @property
     def looks_ahead(self) -> bool:
         return any(not one.begun and one.when.certain for one in self.dates)
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the unit itself says when, which is what lets it leave from the middle of a rule."""
+        return self.has(_TIMES) or any(one.when.certain and one.role != "pinned" for one in self.dates)
+
+    def confirm(self) -> None:
+        self.verdict = self.verdict._replace(lean=SURE, carries="")
 
     def has(self, kinds: frozenset[str]) -> bool:
         return not kinds.isdisjoint(self.found)
@@ -81,6 +95,16 @@ def _is_embedded(plain: str, span: Span) -> bool:
     if plain[start] == HIDDEN or pattern(r"[/_][\w*]|[.-][A-Za-z]|/").match(plain, end):
         return True
     return bool(pattern(r"(?:[/=@]|[A-Za-z0-9][-_.])\Z").search(plain, max(0, start - 2), start))
+
+
+def _first_words(hits: list[Hit]) -> dict[str, str]:
+    return {kind: word for kinds, word in reversed(hits) for kind in kinds}
+
+
+def _muted(hits: list[Hit]) -> list[Hit]:
+    """In "say what failed today", nothing failed and it is no particular day."""
+    at = next(index for index, (kinds, _) in enumerate(hits, 1) if "embedded" in kinds)
+    return hits[:at] + [(kinds & _NEVER_MUTED, word) for kinds, word in hits[at:]]
 
 
 class Scan:
@@ -105,6 +129,7 @@ class Scan:
         self.filled = "".join(pieces)  # a date's own commas and full stops part nothing
         self._lowered = self.filled.replace("İ", "I").lower().replace("’", "'")
         self._foreign = not text.isascii()
+        self.kinds: set[str] = set()  # of all its cues
         self.units = self._units(parse(self.filled))
 
     def _between(self, spans: list[Span]) -> list[dates.When]:
@@ -120,6 +145,8 @@ class Scan:
             role, lead = next(
                 ((role, word) for role in _ROLES for kinds, word in around if role in kinds), ("bare", "")
             )
+            if role == "bare" and index + 1 < len(hits) and hits[index - 1][1] == "the" and index:
+                role = "pinned"  # "the 2024-08-06 snapshot" is a name
             found.append(Dated(when, role, lead, when.first <= self.today, when.last < self.today))
         return found
 
@@ -127,7 +154,11 @@ class Scan:
         """The unit that is made of these stretches of the text."""
         lowered = self._lowered
         hits = self.cues.hits(tokens(" ".join([lowered[start:end] for start, end in spans]), self._foreign))
-        found = {kind: word for kinds, word in reversed(hits) for kind in kinds}
+        found = _first_words(hits)
+        if "embedded" in found:
+            hits = _muted(hits)
+            found = _first_words(hits)
+        self.kinds.update(found)
         dated = self._dated(hits, spans) if DATE in found else []
         return Unit(spans[0][0], spans[-1][1], joint, hits, found, main_verb(hits), dated)
 
@@ -183,5 +214,7 @@ class Scan:
         for unit in units:
             if text.startswith((":", "：", " :", "\xa0:"), unit.end):
                 unit.label = len(unit.hits) <= (12 if text[unit.end] == "：" or self._foreign else 8)
+            elif "form" in unit.found and text.startswith((" —", " –", " -"), unit.end):
+                unit.label = len(unit.hits) < 4
             unit.shouts = "state" in unit.found and text[unit.end - 4 : unit.end].isupper()
         return units

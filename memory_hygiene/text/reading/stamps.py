@@ -4,16 +4,20 @@ import re
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import pattern
-from memory_hygiene.text.cues import DATE, THING, VERSION
-from memory_hygiene.text.reading.context import sentences
+from memory_hygiene.text.cues import THING, VERSION
+from memory_hygiene.text.reading.cuts import REASONS, STAMP_WORDS
+from memory_hygiene.text.reading.groups import sentences, with_asides
 from memory_hygiene.text.reading.signs import FIRM, LIKELY, SURE, Dated, Scan, Unit
 from memory_hygiene.text.reading.values import Cut
 
-_PLAIN = frozenset({"stamp", "on", "as-of", "since", "weekday", "article", DATE})
 _DATE_IS_FACT = frozenset({"life", "deadline", "pinned"})
 _DATED_THING = _DATE_IS_FACT | {"occasion", "habit"}
-_REASON = "The date only says when this was written down."
-_TAG_REASON = "A skill's version number changes with every edit, and the skill itself holds it."
+_TAG_REASON = "A version number changes with the next upgrade, and the tool or skill itself tells it."
+_BUILD = r"(?:,? (?:build|commit) [\da-f]{7,40}\b)?"
+_TAG_END = r"(?![\w+/-]|\.\w| or | and )"
+_TAG = rf"(?:(?<= )at )?(?<=[\w:\ue000] )v\d++\.\d++\.\d++{_TAG_END}{_BUILD}"
+_SKILL_TAG = rf"(?<=[\w\ue000] )v\d++\.\d++(?:\.\d++)?{_TAG_END}"
+_BOUNDS = frozenset({"bound", "rule", "lesson", "trouble", "condition", "preference", "cause"})
 _SHORT = 6  # words
 
 
@@ -31,14 +35,14 @@ def _is_precise(one: Dated) -> bool:
 
 def _is_stamp(unit: Unit) -> bool:
     """Whether a unit is a date and words such as "confirmed", and nothing else."""
-    if not unit.dates or unit.asides or any(_PLAIN.isdisjoint(kinds) for kinds, _ in unit.hits):
+    if not unit.dates or unit.asides or any(STAMP_WORDS.isdisjoint(kinds) for kinds, _ in unit.hits):
         return False
     one = unit.dates[0]
     return _is_behind(one) or (_announced(unit) and not one.when.has_year and one.role != "since")
 
 
 def _cut(span: Span, sure: bool, one: Dated) -> Cut:
-    return Cut(span, "stamp", sure, _REASON, one.when.day)
+    return Cut(span, "stamp", sure, REASONS["stamp"] + ".", one.when.day)
 
 
 def _follows_telling(scan: Scan, unit: Unit, at: int) -> bool:
@@ -62,8 +66,15 @@ def inline_stamps(scan: Scan, unit: Unit) -> list[Cut]:
             if not lead and not trail:
                 continue
             start, end = lead.start() if lead else start, trail.end() if trail else end
+        if unit.label and end == unit.end and one.role != "since" and not unit.has(_DATED_THING):
+            told = unit.found.get("stamp", "")
+            words = scan.text[unit.start : start].rstrip()
+            if told and words.lower().endswith(f" {told}"):  # "Settings updated 2026-05-09:"
+                found.append(_cut((unit.start + len(words) - len(told), end), True, one))
+                continue
         heads = start <= unit.start + 2 and bool(one.when.day) and (one.when.has_year or one.role == "on")
-        happened = unit.verdict.carries and unit.verb.tense and one.role != "since" and len(unit.dates) == 1
+        changed = unit.verdict.carries in ("result", "reaction") and unit.verb.tense and one.when.day
+        happened = changed and one.role != "since" and len(unit.dates) == 1
         said = one.role != "since" and _follows_telling(scan, unit, start) and "deadline" not in unit.found
         said = said and ("onset" not in unit.found or unit.verb.opens)
         if one.role == "as-of" or (_is_precise(one) and (happened or said or (heads and not unit.has(_DATE_IS_FACT)))):
@@ -89,7 +100,9 @@ def _bracketed(scan: Scan, host: Unit, span: Span, held: list[Unit]) -> list[Cut
         )
         if (_is_stamp(unit) or remark) and (_announced(unit) or not host.has(_DATE_IS_FACT)):
             sure = _announced(unit) or bool(one.when.day) or (_is_precise(one) and one.role != "since")
-            sure = sure and (_announced(unit) or one.when.has_year or "habit" not in host.found)
+            # In "Marathon (April 12)" the date may be the point.
+            stamped = host.label or host.lean == FIRM or host.verb.tense in ("past", "participle")
+            sure = sure and (_announced(unit) or one.when.has_year or (stamped and "habit" not in host.found))
             if all(other is unit or (_announced(other) and len(other.hits) < 4) for other in held):
                 return [_cut(span, sure, one)]
             found.append(_cut((unit.start, unit.end), sure, one))
@@ -106,7 +119,7 @@ def _standing_alone(scan: Scan, unit: Unit, before: Unit | None) -> list[Cut]:
     if before and before.label and unit.joint == "colon" and not _announced(unit):
         stamps = before.hits and all("stamp" in kinds for kinds, _ in before.hits)
         return [_cut((before.start, unit.end), True, one)] if stamps else []
-    hangs = before is not None and unit.joint in ("comma", "dash") and before.has(_DATED_THING)
+    hangs = before is not None and unit.joint in ("comma", "dash") and bool(before.has(_DATED_THING) or before.dates)
     sure = _is_precise(one) and (_announced(unit) or not hangs)
     return [_cut((unit.start, unit.end), True, one)] if sure or "as-of" in unit.found else []
 
@@ -126,14 +139,20 @@ def find_stamps(scan: Scan) -> list[Cut]:
     return found
 
 
+def _is_bound(unit: Unit, near: list[Unit]) -> bool:
+    """Whether a unit or its neighbours require a version, or say what goes wrong in one."""
+    said = unit.verb.tense == "present" or any(other.verb.tense == "command" for other in near)
+    return said or "pinned" in unit.found or any(other.has(_BOUNDS) for other in with_asides(near))
+
+
 def find_version_tags(scan: Scan) -> list[Cut]:
-    """The "v1.3.0" after the name of one of the agent's own skills."""
+    """The "v1.3.0" after the name of a tool or a skill, where nothing depends on its being that version."""
     found = []
-    for sentence in sentences(scan.units) if any(VERSION in unit.found for unit in scan.units) else ():
-        if any("skill" in unit.found for unit in sentence) and all(unit.lean > FIRM for unit in sentence):
-            tags = pattern(r"(?<=[\w\ue000] )v\d++\.\d++(?:\.\d++)?(?![\w+]|\.\w| or | and )")
-            found += [
-                Cut(match.span(), "version", True, _TAG_REASON)
-                for match in tags.finditer(scan.plain, sentence[0].start, sentence[-1].end + 2)
-            ]
+    for sentence in sentences(scan.units) if VERSION in scan.kinds else ():
+        tag = _SKILL_TAG if any("skill" in unit.found for unit in sentence) else _TAG
+        for index, unit in enumerate(sentence):
+            near = [unit] if unit.label else sentence[max(0, index - 1) : index + 2]
+            if VERSION in unit.found and unit.lean < SURE and not _is_bound(unit, near):
+                tags = pattern(tag).finditer(scan.plain, unit.start, unit.end + 2)
+                found += [Cut(match.span(), "version", True, _TAG_REASON) for match in tags]
     return found

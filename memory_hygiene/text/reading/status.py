@@ -2,15 +2,21 @@
 
 from itertools import pairwise
 
-from memory_hygiene.text.cues import NOTHING, NUMBER, THING
+from memory_hygiene.text.cues import NOTHING, NUMBER, THING, VERSION
+from memory_hygiene.text.reading.events import is_about_work
+from memory_hygiene.text.reading.grammar import is_plural
 from memory_hygiene.text.reading.signs import HINT, LIKELY, SURE, Unit, Verdict
 
-SIGNS = frozenset(
-    {"progress", "now", "today", "finished", "state", "plan", "working", "doing", "engaged", "ing", NUMBER}
-)
+_STATES = frozenset({"progress", "undone", "finished", "state", "working", "tick", "fine"})
+SIGNS = _STATES | {"now", "today", "plan", "doing", "engaged", "ing", "transfer", NUMBER}
 _NOT_A_SUBJECT = frozenset({"preposition", "command", "means", "article"})
+_ONE_OFF = frozenset({"occasion", "episode", "deadline", "user"})
+_GROWING = frozenset({"metric", "work", "counted", "since"})
+_SET_UP = frozenset({"adopted", "stative", "handled", "happened", "past"})
+_GENERAL = frozenset({"habit", "condition", "mapping"})
 _NEAR = 4  # words between a number and what it tallies
-_MANY = 30
+_MANY, _VERY_MANY = 30, 1000
+_MEASURED = frozenset({"work", "episode", "metric"})
 
 
 def _tally(unit: Unit) -> str:
@@ -20,7 +26,9 @@ def _tally(unit: Unit) -> str:
         if NUMBER in kinds:
             last = index
             before = unit.hits[index - 1] if index else (NOTHING, "")
-            if "leading" in before[0] or ("tally" in before[0] and ("/" in word or "%" in word)):
+            if ("leading" in before[0] and ("sum" not in before[0] or unit.has(_GROWING))) or (
+                "tally" in before[0] and ("/" in word or "%" in word)
+            ):
                 return before[1]
         elif "tally" in kinds and index - last <= _NEAR:
             # Not the adjective of "2 open ports", nor the state of "port 22 open".
@@ -54,15 +62,53 @@ def _inventory(unit: Unit) -> int:
     return 0
 
 
+def _gauge(unit: Unit) -> str:
+    """The figure of "week 9 of 16", "upload at 40%" or "backlog down to 18"."""
+    hits = unit.hits
+    for index, (kinds, word) in enumerate(hits[1:-1], 1):
+        if NUMBER not in hits[index + 1][0]:
+            continue
+        before, figure = hits[index - 1], hits[index + 1][1]
+        if word == "of" and "episode" in before[0] and before[1][-1].isdigit():
+            return f"{before[1]} of {figure}"
+        if "gauge" in kinds and (unit.has(_MEASURED) if figure[-1] == "%" else "metric" in unit.found):
+            return f"{word} {figure}"
+    return ""
+
+
+def _largest(unit: Unit) -> int:
+    """The largest number in a unit that counts things, where others measure them."""
+    counts = (
+        int(digits) * (1000 if word[-1] == "k" else 1)
+        for (kinds, word), (after, _) in pairwise(unit.hits)
+        if NUMBER in kinds and "measure" not in after
+        if (digits := word.strip("~k").replace(",", "")).isdecimal() and len(digits) < 10
+    )
+    return max(counts, default=0)
+
+
 def _counts(unit: Unit, tense: str, now: bool) -> Verdict | None:
-    if "tally" in unit.found or "leading" in unit.found:
-        if tally := _tally(unit):
-            return Verdict("status", SURE if now or tense != "present" or "be" in unit.verb.kinds else HINT, (tally,))
+    found = unit.found
+    if ("tally" in found or "leading" in found) and (tally := _tally(unit)):
+        stands = tense != "present" or not unit.verb.kinds.isdisjoint(("be", "have"))
+        return Verdict("status", SURE if now or stands else HINT, (tally,))
+    if (tense != "present" or "be" in unit.verb.kinds) and (gauge := _gauge(unit)):
+        return Verdict("status", SURE, (gauge,))
     if tense != "present" and (count := _inventory(unit)):
-        return Verdict("status", SURE if (count > 100 and count % 10) or now else HINT, (str(count),))
-    if now and ("metric" in unit.found or not tense) and THING not in unit.found:
-        return Verdict("status", SURE if "metric" in unit.found else LIKELY, unit.words("now", "as-of", "metric"))
-    if "metric" in unit.found and not tense:
+        # A herd or a staff is counted once and stays much the same; files and rows do not.
+        growing = now or unit.has(_GROWING) or count > _VERY_MANY
+        return Verdict(
+            "status",
+            SURE if (count > 100 and growing and count % (100 if count > _VERY_MANY else 10)) or now else HINT,
+            (str(count),),
+        )
+    if now and THING not in found and (not tense or "have" in unit.verb.kinds or unit.verb.tense == "participle"):
+        sure = "metric" in found or _largest(unit) >= _MANY
+        if sure or not tense:
+            return Verdict(
+                "status", SURE if sure else LIKELY, unit.words("now", "as-of", "metric"), "" if sure else "result"
+            )
+    if "metric" in found and not tense:
         return Verdict("status", HINT, unit.words("metric"))
     return None
 
@@ -73,19 +119,28 @@ def _activity(unit: Unit, now: bool) -> Verdict | None:
     if "doing" in verb.kinds:
         return Verdict("status", SURE if verb.finite or len(unit.hits) > 1 else HINT, evidence)
     if "engaged" in verb.kinds:
-        return Verdict("status", SURE if now else LIKELY if verb.finite or " " in verb.word else HINT, evidence)
+        if now or ("episode" in unit.found and len(unit.hits) > 1 and not unit.label):
+            return Verdict("status", SURE, evidence)
+        lean = LIKELY if verb.finite or " " in verb.word else HINT
+        return Verdict("status", lean, evidence, "" if is_about_work(unit) else "life")
     if "pursuit" in verb.kinds or not verb.finite:
         return None
-    return Verdict("status", LIKELY if now else HINT, evidence)
+    return Verdict("status", LIKELY if now else HINT, evidence, "" if is_about_work(unit) else "life")
 
 
 def _state(unit: Unit, tense: str, now: bool) -> Verdict | None:
     said = unit.verb.predicate if "be" in unit.verb.kinds else unit.hits[-1]
     ends = said is unit.hits[-1]
     named = len(unit.hits) < 2 or _NOT_A_SUBJECT.isdisjoint(unit.hits[-2][0])
-    if "finished" in said[0] and (now or (ends and named)) and (tense != "present" or "be" in unit.verb.kinds):
+    if "settled" in said[0] and not now and not is_about_work(unit) and len(unit.hits) > 1:
+        return Verdict("status", HINT, (said[1],), "result")  # "seating fixed"
+    if (
+        "finished" in said[0]
+        and (now or (ends and named) or (tense == "present" and "episode" in unit.found))
+        and (tense != "present" or "be" in unit.verb.kinds)
+    ):
         return Verdict("status", SURE, (said[1],))
-    if unit.opens_with("finished") and tense != "present":
+    if unit.opens_with("finished") and tense != "present" and "means" not in unit.found:
         return Verdict(
             "status",
             SURE if unit.opens_with("log") and "command" not in unit.hits[0][0] and len(unit.hits) > 1 else HINT,
@@ -93,6 +148,9 @@ def _state(unit: Unit, tense: str, now: bool) -> Verdict | None:
         )
     if "state" in said[0] and (now or not tense):
         return Verdict("status", SURE if now or (ends and unit.shouts) else HINT, (*unit.words("now"), said[1]))
+    joined = len(unit.hits) > 2 and "conjunction" in unit.hits[-2][0]
+    if joined and "working" in said[0] and not _SET_UP.isdisjoint(unit.hits[-3][0]):
+        return Verdict("status", SURE, (said[1],))  # "installed and working"
     if "working" in unit.found and "result" in unit.found:
         told = any("result" in one[0] and "working" in other[0] for one, other in pairwise(unit.hits))
         plain = "working" in said[0] or (told and THING not in unit.found and NUMBER not in unit.found)
@@ -100,20 +158,66 @@ def _state(unit: Unit, tense: str, now: bool) -> Verdict | None:
     return None
 
 
+def _is_general(unit: Unit, tense: str) -> bool:
+    """Whether a word of time or progress is only what a lasting statement is about: "the brief lists today"."""
+    verb = unit.verb
+    if "stative" in verb.predicate[0]:
+        return True
+    return tense == "present" and verb.kinds.isdisjoint(("be", "have", "wish", "progress")) and not verb.opens
+
+
+def _names_a_kind(unit: Unit) -> bool:
+    """Whether a word of progress sorts the plural after it: "WIP commits are fine"."""
+    hits = unit.hits
+    return len(hits) > 2 and "progress" in hits[0][0] and is_plural(hits[1]) and unit.verb.tense == "present"
+
+
+def _is_ticked(unit: Unit) -> bool:
+    """Whether a tick marks a clause, where "answer with ✅" only names it."""
+    hits = unit.hits
+    ends = "tick" in hits[-1][0] and (len(hits) == 1 or _NOT_A_SUBJECT.isdisjoint(hits[-2][0]))
+    return ends or ("tick" in hits[0][0] and _NOT_A_SUBJECT.isdisjoint(hits[1][0]) and "present" not in hits[1][0])
+
+
+def _is_running(unit: Unit) -> Verdict | None:
+    """A verbless report on a machine or a job: "Redis ok", "archive uploading to S3"."""
+    hits = unit.hits
+    tested = "episode" in unit.found
+    if len(hits) > 1 and "fine" in hits[-1][0] and "negation" not in unit.found and (tested or "world" in unit.found):
+        sure = tested or ("health" in hits[-1][0] and "world" in hits[-2][0])  # "Docker ok" may be a permission
+        return Verdict("status", SURE if sure else LIKELY, (hits[-1][1],))
+    for (before, _), (kinds, word), (after, _) in zip(hits, hits[1:], hits[2:], strict=False):
+        if "transfer" in kinds and "target" in after and before <= {"work", "world"}:
+            return Verdict("status", SURE, (word,))
+    return None
+
+
 def status(unit: Unit, tense: str, as_of: bool) -> Verdict | None:
     found, verb = unit.found, unit.verb
     if "progress" in found or "yet" in unit.hits[-1][0]:
-        # "drafts awaiting review live in the inbox" says where things go, not how they stand.
-        general = tense == "present" and verb.kinds.isdisjoint(("be", "have", "wish", "progress")) and not verb.opens
-        plain = "now" in found or "yet" in found or "so-far" in found or not general
+        general = _is_general(unit, tense) or _names_a_kind(unit)
+        plain = "now" in found or "yet" in found or "so-far" in found or not (general or VERSION in found)
         return Verdict("status", SURE if plain else HINT, unit.words("progress", "yet"))
+    if "tick" in found and _is_ticked(unit):
+        return Verdict("status", SURE, unit.words("tick"))
     if "today" in found:
-        return Verdict("passing", SURE, unit.words("today"))
+        once = unit.has(_ONE_OFF) or unit.opens_with("today")
+        return Verdict("passing", HINT if _is_general(unit, tense) and not once else SURE, unit.words("today"))
+    if "undone" in found and (is_about_work(unit) or "handled" in found or "finished" in found):
+        return Verdict("status", SURE, unit.words("undone"))
     now = "now" in found or as_of
     counted = _counts(unit, tense, now) if NUMBER in found else None
     stands = _activity(unit, now) if tense == "progressive" else _state(unit, tense, now)
-    if verdict := max(filter(None, (counted, stands)), key=lambda one: one.lean, default=None):
+    running = _is_running(unit) if not tense and not unit.has(_GENERAL) else None
+    if verdict := max(filter(None, (counted, stands, running)), key=lambda one: one.lean, default=None):
         return verdict
     if "plan" in found and (tense != "present" or "wish" in verb.kinds):
-        return Verdict("status", LIKELY if "weekday" in found or unit.opens_with("plan") else HINT, unit.words("plan"))
-    return Verdict("status", HINT, unit.words("now")) if "now" in found and not tense else None
+        if "weekday" in found or (unit.opens_with("plan") and is_about_work(unit)):
+            return Verdict("status", LIKELY, unit.words("plan"))
+        return Verdict("status", LIKELY if unit.opens_with("plan") else HINT, unit.words("plan"), "life")
+    if "now" not in found or tense:
+        return None
+    lingers = "result" in found and not unit.opens_with("now") and ("world" in found or is_about_work(unit))
+    return (
+        Verdict("status", LIKELY, unit.words("now")) if lingers else Verdict("status", HINT, unit.words("now"), "life")
+    )

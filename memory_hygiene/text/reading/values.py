@@ -48,6 +48,7 @@ class Cut(NamedTuple):
     sure: bool
     reason: str
     day: date | None = None
+    likely: bool = False  # not sure, but worth a warning
 
 
 class Reading(NamedTuple):

@@ -2,7 +2,9 @@
 
 from datetime import date
 
-from memory_hygiene.text.cues import NOTHING, NUMBER, THING, VERSION
+from memory_hygiene.text.cues import CLOCK, DATE, NUMBER, THING, VERSION
+from memory_hygiene.text.reading.events import event, is_about_work, is_narrated, is_reported
+from memory_hygiene.text.reading.grammar import is_plural
 from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, SILENT, STATED, SURE, Dated, Unit, Verdict
 from memory_hygiene.text.reading.status import SIGNS, status
 
@@ -13,6 +15,7 @@ _TIMED = frozenset({"deadline", "occasion", "plan"})
 _TOLD = frozenset({"happened", "handled"})
 _NUMBERED = frozenset({NUMBER, VERSION})
 _PROGRESSION = frozenset({VERSION, "mapping", "former"})
+_REPORTS = frozenset({"today", "progress", "now", "plan"})
 _FAR = 150  # days after which a date with no year may as well be next year's
 
 
@@ -23,32 +26,20 @@ def _passed(unit: Unit, *roles: str) -> Dated | None:
     return next((one for one in unit.dates if one.role in roles and (one.when.certain or one.role != "bare")), None)
 
 
-def _narrated(unit: Unit) -> bool:
-    """Whether the unit places what it tells at one time."""
-    found = unit.found
-    if (
-        "recent" in found
-        or "today" in found
-        or ("weekday" in found and "habit" not in found and unit.verb.tense == "past")
-    ):
-        return True
-    return any(
-        one.role in ("on", "bare")
-        and (one.begun or not one.when.has_year)
-        and (one.when.certain or (unit.verb.tense == "past" and one.role == "on"))
-        for one in unit.dates
-    )
+def _opens_with_date(unit: Unit) -> bool:
+    """Before a verb, even a 9/12 that could be a fraction is a date."""
+    return bool(_passed(unit, "on", "bare")) or (bool(unit.dates) and DATE in unit.hits[0][0] and unit.dates[0].passed)
 
 
 def _tense(unit: Unit) -> str:
     tense = unit.verb.tense
-    if unit.has(_UNTENSED) and ("perfect" in unit.found or "recent" in unit.found or _passed(unit, "on", "bare")):
-        return tense if "deadline" in unit.found else "past"
+    if unit.has(_UNTENSED) and ("perfect" in unit.found or "recent" in unit.found or _opens_with_date(unit)):
+        return tense if "deadline" in unit.found or "attribute" in unit.found else "past"
     if tense == "command" and unit.has(_TOLD) and (dated := _passed(unit, "on")) and dated.when.day:
         return "past"  # "run 3 on 9 May loaded 80 rows"
-    if tense == "participle" and "habit" not in unit.found and "deadline" not in unit.found and _narrated(unit):
+    if tense == "participle" and "habit" not in unit.found and "deadline" not in unit.found and is_narrated(unit):
         return tense if "stative" in unit.verb.kinds and not any(one.when.day for one in unit.dates) else "past"
-    return tense
+    return "past" if tense == "participle" and is_reported(unit) else tense
 
 
 def _expired(unit: Unit, tense: str, today: date) -> Verdict | None:
@@ -78,12 +69,13 @@ def _ruled(unit: Unit, story: bool) -> Verdict:
     found = unit.found
     # "never arrived" and "broke the naming rule on Monday" are stories.
     if story and "lesson" not in found:
-        if _narrated(unit) and "frequency" not in found:
+        if is_narrated(unit) and "frequency" not in found:
             return Verdict("event", LIKELY, (unit.verb.word,))
         if "frequency" in found and "happened" in unit.verb.kinds:
             return Verdict("event", HINT, (unit.verb.word,))
     if "today" in found and "told" not in found and "frequency" not in found and not story:
-        return Verdict("passing", LIKELY, unit.words("today"))
+        foretold = found.get("rule") == "should" and ("finished" in found)
+        return Verdict("passing", SURE if foretold else LIKELY, unit.words("today"))
     return Verdict("rule", FIRM, unit.words("rule", "lesson"))
 
 
@@ -98,15 +90,22 @@ def _standing(unit: Unit, tense: str) -> Verdict | None:
         return _ruled(unit, story)
     if "told" in found and not ("today" in found and "plan" in found) and "progress" not in found:
         return Verdict("fact", STATED, unit.words("told"))
-    if "condition" in found and unit.opens_with("condition") and not (story and _narrated(unit)):
+    if (
+        "condition" in found
+        and unit.opens_with("condition")
+        and ("supposing" in found or not (story and is_narrated(unit)))
+    ):
         return Verdict("rule", FIRM, unit.words("condition"))
+    if unit.opens_with("consequence") and tense != "past" and not unit.has(_REPORTS):
+        return Verdict("rule", FIRM, unit.words("consequence"))
     if tense == "command":
         if "today" in found or "so-far" in found:
             return Verdict("passing", LIKELY, unit.words("today", "so-far"))
         return Verdict("rule", FIRM, (unit.verb.word,))
     if "onset" in unit.verb.kinds and unit.dates and not unit.verb.opens:
         return Verdict("fact", STATED, (unit.verb.word,))  # "the lease began on 3 May": the date is the fact
-    told = story and (_narrated(unit) or unit.verb.finite or "reacted" in found or VERSION in found)
+    finite = unit.verb.finite and "asking" not in found
+    told = story and (is_narrated(unit) or finite or "reacted" in found or VERSION in found)
     passing = "so-far" in found or ("today" in found and "habit" not in found)
     if unit.has(_GENERAL) and not told and not passing:
         return Verdict("preference" if "wish" in found else "fact", STATED, unit.words("habit", "condition"))
@@ -122,61 +121,36 @@ def _progression(unit: Unit, tense: str) -> Verdict | None:
     )
     if stepped and (VERSION in unit.found or tense in ("past", "participle")) and tense != "present":
         return Verdict("version", SURE, unit.words("mapping"))
-    if (tense == "past" and VERSION in unit.found and "adopted" not in unit.verb.kinds) or (
-        tense == "past" and VERSION in kinds[0]
-    ):
+    if tense == "past" and (VERSION in kinds[0] or (VERSION in unit.found and "changed" in unit.verb.kinds)):
         return Verdict("version", SURE, (unit.verb.word, unit.found[VERSION]))
     if "former" in unit.found and tense != "present" and (tense == "past" or unit.opens_with("former")):
-        alone = unit.joint in ("stop", "line") or "user" in unit.found
-        return Verdict("version", LIKELY if alone else SURE, unit.words("former"))
-    if "mapping" in unit.found and not _narrated(unit) and "finished" not in kinds[-1] and "so-far" not in unit.found:
+        alone = unit.joint in ("stop", "line") and not is_about_work(unit)
+        if (alone and not any(map(str.isdigit, unit.found["former"]))) or unit.found.keys() & {"user", "biography"}:
+            return Verdict("version", LIKELY, unit.words("former"), "life")
+        return Verdict("version", SURE, unit.words("former"))
+    if "mapping" in unit.found and not is_narrated(unit) and "finished" not in kinds[-1] and "so-far" not in unit.found:
         return Verdict("fact", STATED)  # "login fails → clear the cookies"
     return None
-
-
-def leads_somewhere(unit: Unit) -> bool:
-    """Whether a change names a path, an address or what took the old thing's place."""
-    switched = "target" in unit.found and "made" not in unit.found and "changed" not in unit.verb.kinds
-    return switched or THING in unit.found
-
-
-def _event(unit: Unit) -> Verdict:
-    verb, found = unit.verb, unit.found
-    kinds = verb.kinds if verb.tense in ("past", "participle") else NOTHING
-    evidence = (*filter(None, [verb.word if kinds else ""]), *unit.words("perfect", "act", "change", "recent", "today"))
-    narrated = _narrated(unit)
-    result = "adopted" in kinds or "stative" in kinds or ("change" in found and "act" not in found)
-    if "reacted" in found:
-        return Verdict("event", LIKELY, evidence, "reaction")
-    if (result and (not narrated or leads_somewhere(unit))) or ("changed" in kinds and _ends_at_thing(unit)):
-        return Verdict("event", LIKELY if verb.finite or narrated else HINT, evidence, "result")
-    if narrated or "finished" in kinds or "act" in found:
-        return Verdict("event", SURE, evidence)
-    if "changed" in kinds:
-        plain = "target" not in found and (verb.opens or verb.finite)
-        return Verdict("event", SURE, evidence) if plain else Verdict("event", LIKELY, evidence, "result")
-    if "happened" in kinds or ("handled" in kinds and verb.finite):
-        return Verdict("event", SURE, evidence)
-    return Verdict("event", LIKELY if kinds - {"was", "former"} and (verb.opens or verb.finite) else HINT, evidence)
-
-
-def _ends_at_thing(unit: Unit) -> bool:
-    """Whether a change names the address or path that it led to."""
-    return any(
-        "target" in lead and THING in kinds for (lead, _), (kinds, _) in zip(unit.hits, unit.hits[1:], strict=False)
-    )
 
 
 def _plain(unit: Unit, tense: str) -> Verdict:
     if "wish" in unit.found:
         return Verdict("preference", STATED, unit.words("wish"))
+    if "scratch" in unit.found and tense == "participle" and "work" in unit.hits[0][0] and not is_plural(unit.hits[0]):
+        return Verdict("passing", SURE, unit.words("scratch"))
+    if tense == "participle" and "handled" in unit.verb.kinds and unit.verb.at + 1 == len(unit.hits) > 1:
+        return Verdict(
+            "event",
+            LIKELY if len(unit.hits) > 2 and not unit.hits[-2][0] and not is_plural(unit.hits[-2]) else HINT,
+            (unit.verb.word,),
+        )
     if tense == "present" or "stative" in unit.verb.kinds:
         return Verdict("fact", STATED, (unit.verb.word,))
     if dated := _passed(unit, "on", "bare"):
         return Verdict("event", LIKELY if dated.when.day and dated.when.has_year else HINT, (), "result")
     if "scratch" in unit.found:
         return Verdict("passing", HINT, unit.words("scratch"))
-    if THING in unit.found:
+    if THING in unit.found or CLOCK in unit.found:
         return Verdict("fact", ANCHORED)
     if tense == "participle" or "recent" in unit.found or "perfect" in unit.found:
         return Verdict("event", HINT, (*filter(None, [unit.verb.word]), *unit.words("recent", "perfect")))
@@ -197,7 +171,7 @@ def judge(unit: Unit, today: date) -> Verdict:
     ):
         verdict = Verdict("fact", STATED)
     if not verdict and tense == "past" and ("progress" not in unit.found or "reacted" in unit.found):
-        verdict = _event(unit)
-    if not verdict and unit.has(SIGNS):
+        verdict = event(unit, today)
+    if not verdict and unit.has(SIGNS) and "attribute" not in unit.found:
         verdict = status(unit, tense, any(one.role == "as-of" for one in unit.dates))
     return verdict or _plain(unit, tense)

@@ -25,22 +25,18 @@ def trimmed(text):
     return cut(text, [one.span for one in read(text, TODAY).cuts if one.sure])
 
 
+def unmarked(marked):
+    return re.sub("[⟦⟧⟨⟩]", "", marked)
+
+
 @pytest.mark.parametrize("marked", ENTRIES)
 def test_sure_cuts_take_the_stale_text_and_nothing_else(marked):
-    lasting = re.sub("⟦.*?⟧", "", marked)
-    left = trimmed(re.sub("[⟦⟧⟨⟩]", "", marked))
-    assert letters(left) in (letters(lasting), letters(re.sub("⟨.*?⟩", "", lasting)))
+    lasting = re.split("⟨.*?⟩", re.sub("⟦.*?⟧", "", marked))
+    left = trimmed(unmarked(marked))
+    assert re.fullmatch(".*".join(map(letters, lasting)), letters(left)), left
+    assert trimmed(left) == left
 
-
-@pytest.mark.parametrize("marked", ENTRIES)
-def test_a_trimmed_entry_needs_no_second_trim(marked):
-    once = trimmed(re.sub("[⟦⟧⟨⟩]", "", marked))
-    assert trimmed(once) == once
-
-
-@pytest.mark.parametrize("marked", ENTRIES)
-def test_an_entry_is_warned_of_only_where_it_is_stale(marked):
-    reading = read(re.sub("[⟦⟧⟨⟩]", "", marked), TODAY)
+    reading = read(unmarked(marked), TODAY)
     warnings = [mark.span for mark in reading.marks if mark.warning]
     assert "⟨" in marked or bool(warnings) == ("⟦" in marked)
     for one in reading.cuts:

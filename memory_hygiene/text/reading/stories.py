@@ -1,0 +1,148 @@
+"""A story runs over several clauses. Its sure ones vouch for the weak ones beside them."""
+
+from itertools import pairwise
+
+from memory_hygiene.text.cues import DATE, NUMBER, THING
+from memory_hygiene.text.reading.events import is_about_work, leads_somewhere
+from memory_hygiene.text.reading.groups import SENTENCE, bracketed, sentences
+from memory_hygiene.text.reading.labels import GENERAL, is_dated_label, names_finished
+from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, SILENT, SURE, Unit, Verdict
+
+_TOLD = ("past", "participle", "progressive")
+_NEAR = 8  # units
+
+
+def may_last(unit: Unit) -> bool:
+    """Whether an event names what it led to, or may be about who the user is or what they want."""
+    carries = unit.verdict.carries
+    return carries in ("reaction", "topic") or (bool(carries) and (leads_somewhere(unit) or "biography" in unit.found))
+
+
+def _lists_repairs(unit: Unit) -> bool:
+    return "settled" in unit.hits[-1][0] or NUMBER in unit.hits[0][0] or "inquiry" in unit.found
+
+
+def _elaborates(unit: Unit) -> bool:
+    """Whether a unit is the detail of the story before it: a past or a state after its colon, a bare participle."""
+    verb = unit.verb
+    if unit.lean == FIRM or "told" in verb.kinds:
+        return False
+    if unit.joint == "colon":
+        return verb.tense == "past" or "state" in verb.predicate[0]
+    bare = verb.tense == "participle" and verb.at + 1 == len(unit.hits) == 2
+    return bare and unit.joint == "comma" and is_about_work(unit)
+
+
+def follow(sentence: list[Unit]) -> None:
+    """The rest of a stale sentence goes with it, until something in it speaks for itself."""
+    story: Verdict | None = None
+    leading = True
+    for unit in sentence:
+        if story and not unit.label and not story.carries:
+            # A list that began with lasting things goes on being one after a stale item.
+            close = unit.joint == "colon" or (leading and unit.joint in ("comma", "dash"))
+            counts = NUMBER in unit.found and sentence[0].lean < HINT
+            dependent = unit.opens_with("relative") or (story.nature in ("expired", "passing") and close)
+            if _elaborates(unit):
+                unit.verdict = story
+            elif unit.lean >= HINT and not unit.verdict.carries:
+                unit.verdict = unit.verdict._replace(lean=max(unit.lean, story.lean))
+            elif (unit.lean == SILENT and close and not counts and not unit.opens_with("negation")) or (
+                dependent and unit.lean > FIRM and not unit.has(GENERAL) and not unit.looks_ahead
+            ):
+                unit.verdict = story
+        tells = unit.lean >= LIKELY and (not names_finished(unit) or _lists_repairs(unit))
+        story = unit.verdict if tells else None
+        leading = (leading or unit.joint != "comma") and (story is not None or unit.label or unit.lean == HINT)
+
+
+def _is_weak(unit: Unit) -> bool:
+    """Whether a unit lacks only evidence. An order for today, or a deadline of some year, is in doubt for good."""
+    ordered = unit.verb.tense == "command" or "rule" in unit.found
+    return not ordered and unit.verdict.nature != "expired" and THING not in unit.found and not may_last(unit)
+
+
+def _agree(one: Unit, other: Unit) -> bool:
+    """Whether two doubtful clauses of one sentence add up: "script rewritten, old jobs removed"."""
+    if other.joint in SENTENCE or one.label or max(one.lean, other.lean) < LIKELY or min(one.lean, other.lean) < HINT:
+        return False
+    return all(is_about_work(unit) and unit.verb.tense in _TOLD and _is_weak(unit) for unit in (one, other))
+
+
+def corroborate(line: list[Unit]) -> None:
+    """A weak sign counts beside a sure one: in its sentence, or in the next if the verb is plainly past."""
+    for before, unit in pairwise(line):
+        if _agree(before, unit):
+            before.confirm()
+        if before.lean == SURE and HINT <= unit.lean < SURE and not unit.label and _is_weak(unit):
+            told = unit.verb.tense in ("past", "progressive") or unit.verdict.nature != "event"
+            if unit.joint not in SENTENCE or (told and (unit.verdict.carries != "life" or is_about_work(before))):
+                unit.confirm()
+    for after, unit in pairwise(reversed(line)):
+        if after.lean == SURE and HINT <= unit.lean < SURE and _is_weak(unit):
+            plainly = unit.verb.finite and unit.verb.tense in ("past", "progressive") and unit.verdict.carries != "life"
+            told = unit.lean == LIKELY or unit.verb.tense == "past" or after.joint == "comma" or is_about_work(unit)
+            explained = "episode" in after.found and unit.verb.tense == "past"
+            if told and (after.joint not in SENTENCE or plainly or explained):
+                unit.confirm()
+
+
+def confirm_restated(line: list[Unit]) -> None:
+    """An event may go if what it led to, or the taste that it showed, is said again in text that lasts."""
+    for index, unit in enumerate(line):
+        if unit.verdict.carries == "reaction":
+            later = line[index + 1 : index + _NEAR]
+            said = any(other.lean == FIRM and "consequence" not in other.found for other in later)
+            restated = said and "reacted" in unit.found and any("rule" in other.found for other in later)
+        elif unit.verdict.carries == "result":
+            targets = [at for at, (kinds, _) in enumerate(unit.hits) if "target" in kinds]
+            named = [word for kinds, word in unit.hits[targets[-1] + 1 :] if not kinds - {"world"}] if targets else []
+            near = (other for other in line[max(0, index - _NEAR) : index + _NEAR] if other.lean < HINT)
+            restated = bool(named) and any(word == named[0] for other in near for _, word in other.hits)
+        else:
+            continue
+        if restated:
+            unit.confirm()
+
+
+def _opening(line: list[Unit]) -> Unit | None:
+    """The first unit that says more than a topic or a date."""
+    said = (unit for unit in line if not all("stamp" in kinds or DATE in kinds for kinds, _ in unit.hits))
+    return next((unit for unit in said if not unit.label or (unit.lean == SURE and unit.verb.tense)), None)
+
+
+def _cites(unit: Unit) -> bool:
+    """Whether a unit only says where more of the story is: "see notes/may.md"."""
+    return bool(unit.hits) and "citation" in unit.hits[0][0] and THING in unit.hits[-1][0] and len(unit.hits) < 5
+
+
+def _continues(unit: Unit, logged: bool) -> bool:
+    """Whether a unit could be more of the same story."""
+    if unit.lean == SURE or unit.label or (logged and _cites(unit)):
+        return not (unit.label and unit.lean == FIRM)
+    if unit.has(GENERAL) or unit.looks_ahead or any(one.lean == FIRM for one in bracketed(unit)):
+        return False
+    counted = bool(unit.hits) and NUMBER in unit.hits[0][0] and unit.verb.tense in _TOLD
+    if unit.lean >= HINT:
+        return counted or _is_weak(unit)
+    return counted or (logged and unit.lean == SILENT and not unit.opens_with("negation"))
+
+
+def carry_on(line: list[Unit]) -> None:
+    """A line that opens with an event goes on telling it, up to the first sentence with something lasting in it."""
+    first = _opening(line)
+    if not first or first.lean != SURE or first.verdict.nature not in ("event", "status"):
+        return
+    later = [unit for unit in line if unit.start > first.start]
+    if "made" in first.verb.kinds and any(unit.lean <= ANCHORED and unit.verdict.nature == "fact" for unit in later):
+        # "Built a price tracker" says what the lasting words after it are about.
+        first.verdict = first.verdict._replace(lean=LIKELY, carries="result")
+        return
+    logged = any(map(is_dated_label, sentences(line)[0]))
+    for sentence in sentences(later):
+        settings = any(label.label and value.lean < HINT for label, value in pairwise(sentence))
+        if settings or not all(_continues(unit, logged) for unit in sentence):
+            return
+        for unit in sentence:
+            if not unit.label:
+                unit.verdict = unit.verdict._replace(lean=SURE, carries="") if unit.lean >= HINT else first.verdict
