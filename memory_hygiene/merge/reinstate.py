@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.provenance import as_it_was
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import RefusedError
@@ -30,32 +31,42 @@ def _is_cut_from(part: str, whole: str) -> bool:
     return bool(own) and all(word in words for word in own)
 
 
+def as_sentences(clauses: Iterable[str]) -> str:
+    return " ".join(_closed(clause[0].upper() + clause[1:]) for clause in clauses)
+
+
 def _closed(sentence: str) -> str:
     return sentence if sentence.rstrip("\"')”").endswith((*".!?。！？",)) else f"{sentence}."
 
 
-def mending(study: Study, departure: Departure, text: str) -> Edit | None:
-    """An entry that was trimmed is made whole. One that was reworded gets back the clauses that it lost."""
+def _heirs(study: Study, departure: Departure) -> list[Item]:
+    """The entries that may be what became of it."""
     old = departure.entry
-    heirs = [
-        item
-        for item in study.items
-        if (item.entry.file, item.entry.headings) == (old.file, old.headings) and item.id not in departure.beside
-    ]
-    if parts := [item for item in heirs if _is_cut_from(item.text, old.text)]:
-        return Edit(old.file, max(parts, key=lambda item: len(item.text)).entry.number, text)
-    lost = next((loss["clauses"] for loss in study.ledger.losses if loss["id"] == departure.id), None)
-    if not lost or old.kind not in ("text", "item"):
-        return None
-    rest = old.text
+    near = (item for item in study.items if (item.entry.file, item.entry.headings) == (old.file, old.headings))
+    return [item for item in near if item.id not in departure.beside]
+
+
+def made_whole(study: Study, departure: Departure, text: str) -> Edit | None:
+    """For an entry that was trimmed. One with a secret is left alone, since its value may be a newer one."""
+    heirs = (item for item in _heirs(study, departure) if not item.masked.secrets)
+    parts = [item.entry for item in heirs if _is_cut_from(item.text, departure.entry.text)]
+    return Edit(departure.entry.file, max(parts, key=lambda one: len(one.text)).number, text) if parts else None
+
+
+def with_clauses(study: Study, departure: Departure, lost: Sequence[str]) -> Edit | None:
+    """For an entry that was reworded, and lost these clauses on the way."""
+    heirs, rest = _heirs(study, departure), departure.entry.text
     for clause in lost:
         rest = rest.replace(clause, " ")
+    if not lost or departure.entry.kind not in ("text", "item"):
+        return None
     if not (twin := closest(rest, [item.text for item in heirs])):
         return None
-    heir = heirs[twin[0]].entry
-    return Edit(
-        old.file, heir.number, " ".join(_closed(part) for part in (heir.text, *(c[0].upper() + c[1:] for c in lost)))
-    )
+    heir = heirs[twin[0]]
+    ends_in_secret = any(secret.span[1] == len(heir.text) for secret in heir.masked.secrets)
+    # A full stop would become part of the secret.
+    start = f"{heir.entry.text} —" if ends_in_secret else _closed(heir.entry.text)
+    return Edit(heir.entry.file, heir.entry.number, f"{start} {as_sentences(lost)}")
 
 
 def appending(host: EditableHost, store: Store, entry: Entry, text: str) -> Edit:
@@ -104,9 +115,11 @@ def reinstated(
 ) -> list[Document]:
     """The documents that change. `whole` has the unmasked text of each entry that comes back as one of its own."""
     draft = _with(host, store, lay_out(host, store, mends))
-    groups: dict[tuple[str, str], list[Departure]] = {}
+    groups: dict[tuple[str, str, bool], list[Departure]] = {}
     for departure in whole:
-        groups.setdefault((departure.entry.file, departure.file_text), []).append(departure)
+        groups.setdefault((departure.entry.file, departure.file_text, is_masked(departure.entry.text)), []).append(
+            departure
+        )
     for group in groups.values():
         if document := _in_place(host, draft, group):
             draft = _with(host, draft, [document])

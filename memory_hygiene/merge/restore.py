@@ -9,7 +9,7 @@ from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
 from memory_hygiene.merge.batch import check_ceilings
 from memory_hygiene.merge.past import Departure, contains, departures
-from memory_hygiene.merge.reinstate import appending, is_masked, mending, reinstated
+from memory_hygiene.merge.reinstate import appending, as_sentences, is_masked, made_whole, reinstated, with_clauses
 from memory_hygiene.model import Edit
 from memory_hygiene.place import Place
 from memory_hygiene.state.journal import Change
@@ -62,13 +62,22 @@ def _sorted_out(place: Place, study: Study, wanted: Sequence[Departure]) -> tupl
     """The edits to entries that are still there in part, and the text of each that comes back whole."""
     mends: dict[tuple[str, int | None], Edit] = {}
     whole = {}
+    losses = {loss["id"]: loss["clauses"] for loss in study.ledger.losses}
     for departure in wanted:
-        text = _unmasked(place, study, departure)
-        edit = mending(study, departure, text)
+        lost = losses.get(departure.id, [])
+        if departure.id in losses and is_masked(departure.entry.text):
+            # The alarm is about the rule beside the secret. The secret itself is better left out.
+            place.run.tell(f"Entry {departure.id} held a secret, which is not brought back.")
+            text, edit = as_sentences(lost), with_clauses(study, departure, lost)
+        else:
+            text = _unmasked(place, study, departure)
+            edit = made_whole(study, departure, text) or with_clauses(study, departure, lost)
         if edit and (edit.file, edit.entry) not in mends:
             mends[edit.file, edit.entry] = edit
-        else:
+        elif text:
             whole[departure] = text
+    if not mends and not whole:
+        raise RefusedError("there is nothing to bring back but a secret", "Write the entry again by hand.")
     return list(mends.values()), whole
 
 

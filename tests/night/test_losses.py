@@ -124,6 +124,23 @@ def test_a_lost_clause_goes_back_into_what_is_left_of_its_entry(tmp_path, cut, m
     assert entries(tmp_path) == [mended, FACT] and not found(tmp_path, "vanished", 3)
 
 
+@pytest.mark.parametrize(
+    ("left", "mended"),
+    [
+        ([], [FACT, RULE]),
+        ([FACT], [FACT, RULE]),
+        ([f"The deploy token is {SECRET}"], [FACT, f"The deploy token is {SECRET} — {RULE}"]),
+    ],
+)
+def test_a_rule_that_stood_beside_a_secret_comes_back_without_it(tmp_path, left, mended):
+    digest(
+        hermes_home(tmp_path, [FACT, f"{RULE} The deploy token is {SECRET}", f"CI token: {SECRET.replace('a', 'z')}"]),
+        1,
+    )
+    bring_back(hermes_home(tmp_path, left), 2)
+    assert entries(tmp_path) == mended and not found(tmp_path, "vanished", 3)
+
+
 def test_an_entry_that_always_stood_beside_it_is_not_overwritten(tmp_path):
     both = ["Use tabs.", "Use tabs in Makefiles, and never commit the generated parser."]
     digest(hermes_home(tmp_path, both), 1)
