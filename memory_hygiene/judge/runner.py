@@ -15,8 +15,8 @@ STRIDE = 4  # batches per worker in one wave, while all goes well
 class Runner:
     """Works in waves, so that the same replies lead to the same calls however the threads are timed."""
 
-    def __init__(self, workers: int, probe: Callable[[], str | None]) -> None:
-        self._workers = workers
+    def __init__(self, workers: int, probe: Callable[[], str | None], progress: Callable[[str], None]) -> None:
+        self._workers, self._progress = workers, progress
         self._probe = probe  # asks a harmless question, and says what is wrong if even that fails
         self._stopped = False
         self.failure: str | None = None
@@ -45,6 +45,7 @@ class Runner:
         streak, stride = 0, 1
         with ThreadPool(max(1, min(self._workers, 2 * len(batches)))) as pool:
             while pending and not self._stopped:
+                self._progress(f"Asking the judge: {len(answers):,} of {len(answers) + len(pending):,} batches done")
                 wave = [pending.popleft() for _ in range(min(len(pending), self._workers * stride))]
                 errors = []
                 for batch, outcome in zip(wave, pool.map(attempt, wave, chunksize=1), strict=True):

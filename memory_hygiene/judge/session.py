@@ -19,6 +19,8 @@ from memory_hygiene.judge.runner import Runner
 from memory_hygiene.judge.verdicts import VERDICT, Verdict
 from memory_hygiene.text.masking import mask
 
+Cache = MutableMapping[str, Any]
+
 THINKING_TOKENS = 2000  # some models reason first, out of the same allowance
 ROW_TOKENS = 150
 MAX_TOKENS = 8192
@@ -33,11 +35,11 @@ def _named(file: str, text: str) -> Row:
 class Judge:
     """None always means unjudged, and `failure` then says why."""
 
-    def __init__(self, name: str, provider: Provider, cache: MutableMapping[str, Any]) -> None:
+    def __init__(self, name: str, provider: Provider, cache: Cache, progress: Callable[[str], None]) -> None:
         self.name = name
         self.used_keys: set[str] = set()  # each starts with its question: "verdict:", "advice:" or "compare:"
         self._provider, self._cache = provider, cache
-        self._runner = Runner(provider.settings.concurrency, self._probe)
+        self._runner = Runner(provider.settings.concurrency, self._probe, progress)
 
     @property
     def usage(self) -> Usage:
@@ -175,11 +177,13 @@ class Judge:
         return f"{error}: {one_line(detail)}" if detail.strip() else str(error)
 
 
-def connect(spec: str, settings: JudgeSettings, cache: MutableMapping[str, Any]) -> Judge:
+def connect(
+    spec: str, settings: JudgeSettings, cache: Cache, progress: Callable[[str], None] = lambda _: None
+) -> Judge:
     """The judge that "anthropic:MODEL" or "openai:MODEL" names. Nothing is imported or sent yet."""
     provider, _, model = spec.partition(":")
     if provider not in PROVIDERS or not model.strip() or not model.isprintable():
         raise UsageError("that is not the name of a judge", "Write --judge anthropic:MODEL or --judge openai:MODEL")
     check_url(settings.base_url)
     extras.require(provider)
-    return Judge(spec, PROVIDERS[provider](model, settings), cache)
+    return Judge(spec, PROVIDERS[provider](model, settings), cache, progress)

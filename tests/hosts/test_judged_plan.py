@@ -7,8 +7,8 @@ from tests.judge.helper import both_providers
 from tests.product import entries, hermes_home, make_plan, run, write_files
 from tests.servers.judge import advice, entries_of, pair
 
-WORDY = "The owner really does like it best when every answer is given in metric units."
-TIGHT = "Likes every answer in metric units."
+WORDY = "The printer that we use in the office is on the second floor."
+TIGHT = "The office printer is on the second floor."
 RULE = "Deploys go through the staging cluster first, and never on a Friday."
 
 

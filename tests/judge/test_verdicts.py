@@ -3,7 +3,8 @@ import threading
 
 import pytest
 
-from memory_hygiene.judge import Usage, Verdict, batches, questions
+from memory_hygiene.config import JudgeSettings
+from memory_hygiene.judge import Usage, Verdict, batches, connect, questions
 from memory_hygiene.judge.verdicts import OVERLAP, PIECE, pieces
 from tests.judge.helper import both_providers, labels, notes, token
 from tests.servers.judge import Said, entries_of, verdict
@@ -137,3 +138,9 @@ def test_a_damaged_cache_entry_is_asked_again(server, judge, cache, damage):
     judge().verdicts(["x"])
     cache.update(dict.fromkeys(cache, damage))
     assert (labels(judge().verdicts(["x"])), len(server.requests)) == (["malicious"], 2)
+
+
+def test_progress_is_told_before_each_wave(server):
+    told = []
+    connect("openai:small", JudgeSettings(concurrency=1), {}, told.append).verdicts(notes(60))
+    assert told == [f"Asking the judge: {done} of 3 batches done" for done in (0, 1)]
