@@ -39,6 +39,7 @@ _SHORT = (
 )
 _SHORT_BEFORE_NUMBER = "no jan feb mar apr jun jul aug sep sept oct nov dec okt dez max min p pp ch vol v ver est"
 _ABBREVIATIONS, _BEFORE_NUMBER = frozenset(_SHORT.split()), frozenset(_SHORT_BEFORE_NUMBER.split())
+_LONGEST_SHORT = max(map(len, _ABBREVIATIONS | _BEFORE_NUMBER))
 _AFTER_ORDINAL = r" (?:Jan|Feb|Mär|Apr|Mai\b|Jun|Jul|Aug|Sep|Okt|Nov|Dez(?:\b|ember)|und |bis |des |jede)"
 MARKER = r"[ \t]*+(?:(?:[-*+•>]|#{1,6}|\d{1,2}[.)])[ \t]++)?"
 
@@ -93,6 +94,8 @@ def _is_stop(plain: str, at: int) -> bool:
     if not before or before[-1] == " ":
         return False
     word = before.rpartition(" ")[2].lstrip("(")
+    if len(word) > _LONGEST_SHORT and not word.endswith(("..", ".m")):
+        return True
     if word.isdigit():
         ordinal = before.endswith(tuple(f"{article} {word}" for article in ("am", "zum", "vom", "dem", "im")))
         return len(word) > 2 or not (ordinal or pattern(_AFTER_ORDINAL).match(plain, at + 1))
@@ -113,7 +116,7 @@ def _wraps(plain: str, at: int) -> bool:
 def _marks(plain: str) -> list[tuple[int, int, str]]:
     """Every mark that may part two clauses: its span, and its joint or its bracket."""
     numbers = steps(plain)
-    in_number = {at for span in numbers for at in range(*span)}
+    in_number = {at for span in numbers for at in range(*span)} if numbers else ()
     found: list[tuple[int, int, str]] = [(start, end, "item") for start, end in numbers]
     for match in pattern(_BREAKS).finditer(plain):
         start, end = match.span()
@@ -185,7 +188,7 @@ def _parts(plain: str, marks: list[tuple[int, int, str]], start: int, end: int, 
             asides, joint = [], after
         else:
             joint = max(joint, after, key=_STRENGTH.index)
-        start = max(start, right)
+        start = right if right > start else start
     return parts
 
 

@@ -31,6 +31,7 @@ _LEADS = (
 _LEADING = frozenset(_LEADS.split())
 _ALSO_WORDS = frozenset({"set", "out", "ago", "mar", "may", "march", "dez", "mart", "marca", "mai", "mei", "maj"})
 _NOT_A_YEAR_AFTER = r" ?(?:px|ms|[kmg]b|chars?|characters|tokens|words|lines|rows|items|bytes|kcal|eur|usd|[€$])\b"
+_LETTERS = "".join(char if char.isalpha() else " " for char in map(chr, range(128)))
 _SOON = timedelta(100)
 _PLAIN_MONTHS = 2  # the English name and its short form open each line of the file
 
@@ -153,7 +154,7 @@ def _period(text: str, start: int, end: int, today: date) -> When | None:
     return None
 
 
-def _at(text: str, start: int, end: int, today: date) -> When | None:
+def _at(text: str, start: int, end: int, today: date, named: bool) -> When | None:
     following = text[end : end + 2]
     if following[:1] in ("-", "/", ".") and following[1:].isdigit():
         if (match := pattern(_YEAR_FIRST).match(text, start)) and (match[4] or len(match[3]) == 2):
@@ -163,25 +164,23 @@ def _at(text: str, start: int, end: int, today: date) -> When | None:
             return when
     if not following.isascii() and (match := pattern(_EAST).match(text, start)):
         return _when(match.span(), today, match[1], int(match[2]), match[3])
-    return _named(text, start, end, today) or _period(text, start, end, today)
+    return (_named(text, start, end, today) if named else None) or _period(text, start, end, today)
 
 
-def _numbered(text: str, today: date) -> Iterator[When]:
+def _numbered(text: str, today: date, named: bool) -> Iterator[When]:
     for match in pattern(_VIETNAMESE).finditer(text) if "háng " in text else ():
         if when := _when(match.span(), today, match[3], int(match[2]), match[1]):
             yield when
     reached = 0
     for match in pattern(r"[0-9](?<![0-9].)(?<![0-9][.:,/].)[0-9]*+").finditer(text):
         start, end = match.span()
-        if start >= reached and end - start <= 4 and (when := _at(text, start, end, today)):
+        if start >= reached and end - start <= 4 and (when := _at(text, start, end, today, named)):
             reached = when.span[1]
             yield when
 
 
-def _bare_months(text: str, today: date, words: frozenset[str]) -> Iterator[When]:
+def _bare_months(text: str, today: date) -> Iterator[When]:
     months, english = _names()
-    if words.isdisjoint(months):
-        return
     for match in pattern(r"[^\W\d_]{3,}+").finditer(text):
         if (name := match[0].lower()) in months:
             led = _is_led(text, match.start()) and not text.startswith(("'s", "’s"), match.end())
@@ -194,12 +193,14 @@ def _bare_months(text: str, today: date, words: frozenset[str]) -> Iterator[When
 
 
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(pattern(r"[^\W\d_]++").findall(text.lower()))
+    lowered = text.lower()
+    return frozenset(lowered.translate(_LETTERS).split() if text.isascii() else pattern(r"[^\W\d_]++").findall(lowered))
 
 
 def find(text: str, today: date, words: frozenset[str] | None = None) -> list[When]:
     """Every date in `text`, in order. `words` is `words_of(text)`, for a caller that has it already."""
-    candidates = [*_numbered(text, today), *_bare_months(text, today, words_of(text) if words is None else words)]
+    named = not _names()[0].keys().isdisjoint(words_of(text) if words is None else words)
+    candidates = [*_numbered(text, today, named), *(_bare_months(text, today) if named else ())]
     found: list[When] = []
     for when in sorted(candidates, key=lambda when: (when.span[0], -when.span[1])):
         if not found or when.span[0] >= found[-1].span[1]:

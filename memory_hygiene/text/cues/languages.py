@@ -14,10 +14,17 @@ def _signatures() -> list[tuple[str, str, frozenset[str]]]:
     return [(code, letters, frozenset(words)) for code, letters, *words in rows]
 
 
+@cache
+def _foreign_words() -> frozenset[str]:
+    return frozenset().union(*(words for _, _, words in _signatures()[1:]))
+
+
 def languages_of(text: str, words: frozenset[str]) -> tuple[str, ...]:
     """English, each language that has letters of its own in `text`, and the likeliest of those that share ours."""
     (_, _, english), *others = _signatures()
     to_beat = len(words & english)
+    if to_beat and text.isascii() and len(words & _foreign_words()) * 2 <= to_beat:
+        return ("en",)  # no other language could outscore it
     doubtful = not to_beat or not text.isascii()
     scores: dict[str, int] = {}
     found = ["en"]

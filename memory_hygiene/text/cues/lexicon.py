@@ -22,10 +22,12 @@ _SHAPES = (
     r"|(#\d{1,5}|(?=\d*+[a-f])(?=[a-f]*+\d)(?:[\da-f]{7,8}|[\da-f]{40}))"
 )
 _SHAPED = (VERSION, NUMBER, CLOCK, TICKET)  # by group of _SHAPES
+_SHAPELY = {shape: frozenset({shape}) for shape in (DATE, THING, *_SHAPED)}
 _MIN_STEM = 2  # letters that must stand before a suffix
 _MAX_AFFIX = 16
 _MAX_KNOWN = 1 << 17
 
+_END = (NOTHING, ""), "", None  # stands after the last word of a clause
 _Cue = tuple[str, frozenset[str], int]  # its spelling, its kinds and the rank of its language
 
 
@@ -60,14 +62,17 @@ def _is_han(word: str) -> bool:
     return "\u3400" <= word[0] <= "\u9fff"
 
 
+def _first_token(word: str) -> str:
+    return word[0] if _is_han(word) else word
+
+
 def _grow(first: str, cues: list[_Cue]) -> _Node:
     """The tree of the cues that start with one word."""
     root = _Node()
     for cue, kind, rank in cues:
-        for choice in product(*(word.split("|") for word in cue.lstrip("^").split(" "))):
+        firsts, *others = (word.split("|") for word in cue.lstrip("^").split(" "))
+        for choice in product([word for word in firsts if _first_token(word) == first], *others):
             path = [token for word in choice for token in (word if _is_han(word) else (word,))]
-            if path[0] != first:
-                continue
             node = root
             for token in path[1:]:
                 node = node.after.setdefault(token, _Node())
@@ -94,6 +99,8 @@ class Lexicon(dict[str, tuple[Hit, str, _Node | None]]):
         for rank, code in enumerate(codes):
             for file in sorted(FOLDER.glob(f"{code}.*txt")):
                 self._load(file.read_text(encoding="utf-8"), rank)
+        self._stems = tuple(cue[:-1] for cue in self._affixes if cue[-1] == "*")
+        self._endings = tuple(cue[1:] for cue in self._affixes if cue[0] == "*")
 
     def _load(self, content: str, rank: int) -> None:
         kind, endings = NOTHING, [""]
@@ -117,10 +124,12 @@ class Lexicon(dict[str, tuple[Hit, str, _Node | None]]):
             if "'" in cue:
                 self._spelled_out.update(cue.lstrip("^").replace("|", " ").split())
             for word in cue.lstrip("^").partition(" ")[0].split("|"):
-                self._by_first.setdefault(word[0] if _is_han(word) else word, []).append((cue, kind, rank))
+                self._by_first.setdefault(_first_token(word), []).append((cue, kind, rank))
 
     def _by_affix(self, word: str) -> frozenset[str]:
         """The longest stem that fits, else the longest ending."""
+        if not word.endswith(self._endings) and not word.startswith(self._stems):
+            return NOTHING
         sizes = range(min(len(word), _MAX_AFFIX), 0, -1)
         stems = [word[:size] + "*" for size in sizes]
         endings = ["*" + word[-size:] for size in sizes if size + _MIN_STEM <= len(word) and "-" not in word]
@@ -133,8 +142,8 @@ class Lexicon(dict[str, tuple[Hit, str, _Node | None]]):
         if shape in self._by_first and shape not in self._trees:
             self._trees[shape] = _grow(shape, self._by_first[shape])
         node = self._trees.get(shape)
-        if shape in (DATE, THING, *_SHAPED):
-            hit = frozenset({shape}), word
+        if shape in _SHAPELY:
+            hit = _SHAPELY[shape], word
         else:
             hit = node.kinds if node and node.kinds else self._by_affix(shape), shape
         if len(self) > _MAX_KNOWN:
@@ -144,21 +153,21 @@ class Lexicon(dict[str, tuple[Hit, str, _Node | None]]):
 
     def hits(self, words: list[str]) -> list[Hit]:
         """The words in order, with the longest phrase that is a cue joined into one."""
+        known = [*map(self.__getitem__, words), _END]
         found: list[Hit] = []
-        reached, opening, count = 0, True, len(words)
-        for at, word in enumerate(words, 1):
-            if at <= reached:
-                continue
-            hit, _, node = self[word]
-            end = at
+        at, opening, count = 0, True, len(words)
+        while at < count:
+            hit, _, node = known[at]
+            start = end = at = at + 1
             while node:
                 kinds = node.opening if opening else node.kinds
-                if kinds and (end > at or kinds != hit[0]):
-                    hit, reached = (kinds, _spell(words[at - 1 : end])), end
-                node = node.after.get(self[words[end]][1]) if end < count else None
+                if kinds and (end > start or (opening and kinds != hit[0])):
+                    hit, at = (kinds, _spell(words[start - 1 : end])), end
+                node = node.after.get(known[end][1])
                 end += 1
             found.append(hit)
-            opening = opening and ("filler" in hit[0] or DATE in hit[0])
+            if opening:
+                opening = "filler" in hit[0] or DATE in hit[0]
         return found
 
 

@@ -73,7 +73,9 @@ def _weigh_sentence(sentence: list[Unit]) -> None:
 
 
 def _is_count(unit: Unit) -> bool:
-    return unit.verdict.evidence == (unit.hits[0][1].replace(",", ""),)
+    if unit.verdict.nature != "status" or NUMBER not in unit.found:
+        return False
+    return "now" in unit.found or unit.verdict.evidence == (unit.hits[0][1].replace(",", ""),)
 
 
 def _weigh_aside(host: Unit, one: Unit) -> None:
@@ -86,11 +88,7 @@ def _weigh_aside(host: Unit, one: Unit) -> None:
         one.confirm()
     elif len(one.hits) < 2 and one.verdict.nature == "event" and not one.is_timed and "finished" not in one.found:
         one.verdict = NOTHING_SAID
-    elif (
-        "changed" in one.verb.kinds
-        or "changed" in one.hits[0][0]
-        or (one.verdict.nature == "status" and NUMBER in one.found and ("now" in one.found or _is_count(one)))
-    ):
+    elif "changed" in one.verb.kinds or one.opens_with("changed") or _is_count(one):
         one.confirm()
 
 

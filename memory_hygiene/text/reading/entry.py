@@ -1,53 +1,58 @@
 """From an entry's text to its reading."""
 
-from collections.abc import Iterator
 from datetime import date
+from functools import partial
+from operator import attrgetter
 
 from memory_hygiene.text import trim
 from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.cues import VERSION
 from memory_hygiene.text.reading import topic
 from memory_hygiene.text.reading.context import weigh
 from memory_hygiene.text.reading.cuts import find_cuts
+from memory_hygiene.text.reading.groups import with_asides
 from memory_hygiene.text.reading.headings import frame_of
 from memory_hygiene.text.reading.marks import find_marks
 from memory_hygiene.text.reading.procedures import find_procedure
 from memory_hygiene.text.reading.shapes import mark_leftovers
-from memory_hygiene.text.reading.signs import HINT, LIKELY, SILENT, Scan, Unit, Verdict
+from memory_hygiene.text.reading.signs import HINT, LIKELY, SILENT, Scan, Unit
 from memory_hygiene.text.reading.stamps import find_stamps, find_version_tags
-from memory_hygiene.text.reading.values import Clause, Cut, Mark, Reading
+from memory_hygiene.text.reading.values import LASTING, STANDING, Clause, Cut, Mark, Reading
 from memory_hygiene.text.reading.verdict import judge
 
+_MAX_CLAUSE = 2000  # characters; keeps an endless list linear
 _STEPS = "These are steps to follow, which a skill can hold until they are needed."
 
 
-def _every(units: list[Unit]) -> Iterator[Unit]:
-    for unit in units:
-        yield unit
-        for _, held in unit.asides:
-            yield from held
+def _split_at_brackets(text: str, unit: Unit, clause: Clause) -> list[Clause]:
+    """A bracket that is stale in a lasting clause, or the reverse, is a clause of its own."""
+    found, start = [], clause.span[0]
+    for (opens, closes), held in unit.asides:
+        if any((one.lean >= LIKELY) != (unit.lean >= LIKELY) for one in held):
+            said = text[start:opens].rstrip()
+            found += [clause._replace(span=(start, start + len(said)), text=said)] if said else []
+            found += _clauses(text, held)
+            start = unit.end - len(text[closes : unit.end].lstrip())
+    return found + [clause._replace(span=(start, unit.end), text=text[start : unit.end])] * (start < unit.end)
 
 
 def _clauses(text: str, units: list[Unit]) -> list[Clause]:
-    """Units that agree and hang together by a comma or colon are one clause. A bracket that differs is its own."""
+    """Units that agree and hang together by a comma or colon are one clause."""
     found: list[Clause] = []
     for unit in units:
-        nature, _, evidence, _ = unit.verdict if unit.lean != HINT else Verdict("fact", SILENT)
-        start, reached = unit.start, unit.start
-        last = found[-1] if found and unit.joint in ("comma", "colon") else None
-        agree = last and (last.nature == nature or (last.lasting and unit.lean < LIKELY))
-        if last and agree and not text[last.span[1] : start].strip(" ,，:：*_"):
-            found.pop()
-            nature = last.nature if last.standing or nature == "fact" else nature
-            start, evidence = last.span[0], tuple(dict.fromkeys(last.evidence + evidence))[:6]
-        for span, held in unit.asides:
-            if any((one.lean >= LIKELY) != (unit.lean >= LIKELY) for one in held):
-                end = start + len(text[start : span[0]].rstrip())
-                found += [Clause((start, end), "", nature, evidence)] if end > start else []
-                found += _clauses(text, held)
-                reached = span[1]
-                start = unit.end - len(text[reached : unit.end].lstrip())
-        if start < unit.end:
-            found.append(Clause((start, unit.end), "", nature, evidence))
+        nature, lean, evidence, _ = unit.verdict
+        if lean == HINT:
+            nature, evidence = "fact", ()
+        start = unit.start
+        if found and unit.joint in ("comma", "colon"):
+            (begins, ends), _, before, signs = found[-1]
+            agree = before == nature or (before in LASTING and lean < LIKELY)
+            if agree and ends - begins < _MAX_CLAUSE and not text[ends:start].strip(" ,，:：*_"):
+                found.pop()
+                start, nature = begins, before if before in STANDING or nature == "fact" else nature
+                evidence = tuple(dict.fromkeys(signs + evidence))[:6] if evidence else signs
+        clause = Clause((start, unit.end), text[start : unit.end], nature, evidence)
+        found += _split_at_brackets(text, unit, clause) if unit.asides else (clause,)
     return found
 
 
@@ -71,9 +76,10 @@ def _whole_row(scan: Scan, cuts: list[Cut]) -> list[Cut]:
     return [stale._replace(span=(0, len(scan.text)), sure=sure)]
 
 
-def _cuts(scan: Scan) -> list[Cut]:
-    cuts = find_cuts(scan) if any(unit.lean >= LIKELY for unit in _every(scan.units)) else []
-    cuts = _apart([*cuts, *(find_stamps(scan) if scan.dates else ()), *find_version_tags(scan)])
+def _cuts(scan: Scan, stale: bool) -> list[Cut]:
+    cuts = _apart(
+        [*(find_cuts(scan) if stale else ()), *(find_stamps(scan) if scan.dates else ()), *find_version_tags(scan)]
+    )
     if "backward" in scan.kinds:
         cuts = [cut._replace(sure=False, likely=False) if cut.day else cut for cut in cuts]
     if scan.text.startswith("|") and scan.text.endswith("|"):
@@ -101,28 +107,24 @@ def read(
 ) -> Reading:
     """Read masked `text`. `headings` is its Markdown heading path; `code` says that it is a fenced block."""
     scan = Scan(text, today)
-    cuts: list[Cut] = []
+    units = with_asides(scan.units)
     procedure = None
     if not code:
-        for unit in _every(scan.units):
+        for unit in units:
             unit.verdict = judge(unit, today)
         procedure = find_procedure(scan)
         mark_leftovers(scan)
-        weigh(text, scan.units, frame_of(headings, today))
-        cuts = _cuts(scan)
+        frame = frame_of(headings, today) if headings else None
+        if frame or any(unit.label or unit.lean >= HINT for unit in units):
+            weigh(text, scan.units, frame)
+    lasting = [unit for unit in units if unit.lean < LIKELY]
+    stale = len(lasting) < len(units)
+    cuts = _cuts(scan, stale) if not code and (stale or scan.dates or VERSION in scan.kinds) else []
     marks = find_marks(scan, cuts, history_words)
     if procedure:
         marks.append(Mark("procedure", *procedure, _STEPS))
-    lasting = [unit for unit in _every(scan.units) if unit.lean < LIKELY]
+    marks.sort(key=attrgetter("span", "rule"))
     about = topic.about(lasting)
-    return Reading(
-        tuple(
-            Clause(span, text[span[0] : span[1]], nature, evidence)
-            for span, _, nature, evidence in _clauses(text, scan.units)
-        ),
-        tuple(sorted(marks, key=lambda mark: (mark.span, mark.rule))),
-        tuple(cuts),
-        topic.questions(lasting, about),
-        about,
-        topic.subject(scan),
-    )
+    subject = partial(topic.subject, text, today, lasting[0].start if lasting else 0)
+    clauses = tuple(_clauses(text, scan.units))
+    return Reading(clauses, tuple(marks), tuple(cuts), topic.questions(lasting, about), about, subject)

@@ -119,6 +119,9 @@ def _is_gerund(hits: list[Hit], index: int) -> bool:
 def main_verb(hits: list[Hit]) -> Verb:
     opens, before, best = True, NOTHING, _NONE
     for index, (kinds, word) in enumerate(hits):
+        if not kinds:
+            opens, before = False, NOTHING
+            continue
         if not _VERBS.isdisjoint(kinds):
             in_noun = not _BEFORE_NOUN.isdisjoint(before) and "anaphor" not in before
             if "relative" in kinds and not opens:

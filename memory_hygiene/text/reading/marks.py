@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from functools import cache
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import pattern
@@ -13,19 +13,27 @@ HISTORY_WORDS = (
     "fixed", "shipped", "postmortem", "pytest", "migrated", "rolled out", "launched", "deprecated", "rebuilt",
     "replaced", "upgraded", "audit", "version",
 )  # fmt: skip
+_VERSION = r"v(?<![a-z0-9]v)\d++(?:\.\d++)*+"
 _RULE_OF: dict[str, MarkRule] = {"debris": "debris", "expired": "expired", "stamp": "date-stamp"}
 
 
-def _history_words(text: str, extra: tuple[str, ...]) -> Iterator[Span]:
-    lowered = text.replace("İ", "I").lower()
-    for word in dict.fromkeys((*HISTORY_WORDS, *(word.lower().strip() for word in extra))):
-        if word and word in lowered:
-            whole = rf"(?<![a-z]){re.escape(word)}(?:s|ed|ing)?(?![a-z])" if word.isascii() else re.escape(word)
-            yield from (match.span() for match in pattern(whole).finditer(lowered))
-    yield from (match.span() for match in pattern(r"v(?<![a-z0-9]v)\d++(?:\.\d++)*+").finditer(lowered))
+@cache
+def _spellings(extra: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(filter(None, dict.fromkeys((*HISTORY_WORDS, *(word.lower().strip() for word in extra)))))
+
+
+def _history_words(lowered: str, extra: tuple[str, ...]) -> list[Span]:
+    sources = [
+        rf"(?<![a-z]){re.escape(word)}(?:s|ed|ing)?(?![a-z])" if word.isascii() else re.escape(word)
+        for word in filter(lowered.__contains__, _spellings(extra))
+    ]
+    return [match.span() for source in (*sources, _VERSION) for match in pattern(source).finditer(lowered)]
 
 
 def find_marks(scan: Scan, cuts: list[Cut], extra: tuple[str, ...]) -> list[Mark]:
+    words = _history_words(scan.text.replace("İ", "I").lower(), extra)
+    if not (words or cuts or scan.dates):
+        return []
     starts = [cut.span[0] for cut in cuts]
     keyworded: set[Cut] = set()
     marks = []
@@ -43,7 +51,7 @@ def find_marks(scan: Scan, cuts: list[Cut], extra: tuple[str, ...]) -> list[Mark
         mark(
             "date-stamp", when.span, "This date is still ahead." if ahead else "This date seems to be part of the fact."
         )
-    for span in _history_words(scan.text, extra):
+    for span in words:
         mark("history-word", span, "This word does not seem to tell history here.")
     marks += [
         Mark(_RULE_OF.get(cut.category, "status"), cut.span, cut.sure or cut.likely, cut.reason)

@@ -15,6 +15,8 @@ _STANDING = frozenset({"rule", "preference", "lesson"})
 
 def _numbered(scan: Scan) -> list[Unit]:
     starts = {end for _, end in steps(scan.filled)}
+    if len(starts) < _MIN_STEPS:
+        return []
     listed = [unit for unit in scan.units if unit.start in starts]
     other = sum(unit.has(_STANDING) or unit.lean >= HINT or "mapping" in unit.found for unit in listed)
     return listed if len(listed) >= _MIN_STEPS and other * 2 < len(listed) else []
@@ -33,7 +35,7 @@ def _is_step(unit: Unit) -> bool:
 
 def _sequenced(scan: Scan) -> list[Unit]:
     """Orders in a row that are linked by "first", "then" and "finally"."""
-    for stepping, group in groupby(scan.units, _is_step) if "sequence" in scan.kinds else ():
+    for stepping, group in groupby(scan.units, _is_step):
         run = list(group)
         links = sum("sequence" in unit.found for unit in run)
         if stepping and links and len(run) >= _MIN_STEPS + (links < _MIN_STEPS):
@@ -56,7 +58,7 @@ def _is_rule(unit: Unit) -> bool:
 def find_procedure(scan: Scan) -> tuple[Span, bool] | None:
     """Where an entry lists steps under their title, and whether they are worth a skill. Steps get their verdict."""
     numbered = _numbered(scan)
-    chosen = numbered or _chained(scan) or _sequenced(scan)
+    chosen = numbered or ("mapping" in scan.kinds and _chained(scan)) or ("sequence" in scan.kinds and _sequenced(scan))
     if not chosen:
         return None
     title = _title(scan, chosen[0])

@@ -10,6 +10,9 @@ _ASIDE = r"[*_][(（].*[)）]\.?[*_]|\([*_].*[*_]\)|<!--.*-->"
 _ITALIC = r"_[^_]++_|\*[^*]++\*"
 _ADVICE = frozenset({"reader", "knowing", "advice"})
 _OWN_WORDS = frozenset({"rule", "preference", THING, NUMBER})
+_TEMPLATE_WORDS = frozenset({"boilerplate", "placeholder", "knowing"})
+# A leftover that has none of those words shows by one of these.
+_MARKUP = r"[*_<\[{#~…:：-](?:(?<=[*<\[{#…])|(?<![^\W_]_)(?<=_)|(?<=~)~|(?<=-)--|(?<=[:：])\s*+(?:\n|\Z))"
 _DEBRIS = Verdict("debris", SURE)
 
 
@@ -64,7 +67,9 @@ def _is_unfilled(scan: Scan, line: list[Unit], announces: bool) -> bool:
 
 def mark_leftovers(scan: Scan) -> None:
     """Give their verdict to the units that are debris, or an item of a to-do list."""
-    rows = list(lines(scan.units))
+    if _TEMPLATE_WORDS.isdisjoint(scan.kinds) and not pattern(_MARKUP).search(scan.text):
+        return
+    rows = lines(scan.units)
     for index, line in enumerate(rows):
         start = line[0].start
         below = rows[index + 1][0] if index + 1 < len(rows) else None

@@ -97,6 +97,15 @@ def _is_embedded(plain: str, span: Span) -> bool:
     return bool(pattern(r"(?:[/=@]|[A-Za-z0-9][-_.])\Z").search(plain, max(0, start - 2), start))
 
 
+def _filled(plain: str, spoken: list[dates.When]) -> str:
+    plain, pieces, reached = plain.replace(DATE_FILL, HIDDEN), [], 0
+    for when in spoken:
+        start, end = when.span
+        pieces += [plain[reached:start], DATE_FILL * (end - start)]
+        reached = end
+    return "".join(pieces) + plain[reached:]
+
+
 def _first_words(hits: list[Hit]) -> dict[str, str]:
     return {kind: word for kinds, word in reversed(hits) for kind in kinds}
 
@@ -118,15 +127,7 @@ class Scan:
         self.dates = dates.find(text, today, self.words)
         self._spoken = [when for when in self.dates if not _is_embedded(self.plain, when.span)]
         self._starts = [when.span[0] for when in self._spoken]
-        pieces, reached = [], 0
-        for when in self._spoken:
-            pieces += [self.plain[reached : when.span[0]], DATE_FILL * (when.span[1] - when.span[0])]
-            reached = when.span[1]
-        pieces = [
-            piece if index % 2 else piece.replace(DATE_FILL, HIDDEN)
-            for index, piece in enumerate([*pieces, self.plain[reached:]])
-        ]
-        self.filled = "".join(pieces)  # a date's own commas and full stops part nothing
+        self.filled = _filled(self.plain, self._spoken)  # a date's own commas and full stops part nothing
         self._lowered = self.filled.replace("İ", "I").lower().replace("’", "'")
         self._foreign = not text.isascii()
         self.kinds: set[str] = set()  # of all its cues
@@ -152,15 +153,16 @@ class Scan:
 
     def unit(self, spans: list[Span], joint: Joint) -> Unit:
         """The unit that is made of these stretches of the text."""
-        lowered = self._lowered
-        hits = self.cues.hits(tokens(" ".join([lowered[start:end] for start, end in spans]), self._foreign))
+        (start, end), lowered = spans[0], self._lowered
+        said = lowered[start:end] if len(spans) == 1 else " ".join(lowered[left:right] for left, right in spans)
+        hits = self.cues.hits(tokens(said, self._foreign))
         found = _first_words(hits)
         if "embedded" in found:
             hits = _muted(hits)
             found = _first_words(hits)
         self.kinds.update(found)
         dated = self._dated(hits, spans) if DATE in found else []
-        return Unit(spans[0][0], spans[-1][1], joint, hits, found, main_verb(hits), dated)
+        return Unit(start, spans[-1][1], joint, hits, found, main_verb(hits), dated)
 
     def _with_asides(self, part: Part) -> Unit:
         edges = [part.start, *(edge for aside in part.asides for edge in aside[:2]), part.end]

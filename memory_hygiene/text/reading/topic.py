@@ -1,9 +1,12 @@
 """What an entry is about, and the three questions of the morning merge."""
 
+from datetime import date
+from functools import cache
+
 from memory_hygiene.model import Questions
 from memory_hygiene.text.clauses import HIDDEN, pattern
-from memory_hygiene.text.cues import THING
-from memory_hygiene.text.reading.signs import LIKELY, Scan, Unit
+from memory_hygiene.text.cues import NOTHING, THING
+from memory_hygiene.text.reading.signs import Scan, Unit
 from memory_hygiene.text.reading.values import STANDING, About
 from memory_hygiene.text.trim import label_of
 
@@ -12,35 +15,34 @@ _ENDS_SUBJECT = frozenset(
     {"be", "was", "have", "present", "preposition", "means", "stative", "rule", "preference", "wish", THING}
 )
 _NOT_A_NAME = frozenset({"log", "rule", "lesson", "preference", "stamp", "filler", "anaphor", "condition", "@"})
+_DESCRIBES_USER = _PERSONAL - {"user"} | {"be"}
 _MAX_WORDS = 4
+_answers = cache(Questions)
 
 
 def about(lasting: list[Unit]) -> About | None:
     """Whether an entry describes the user or their surroundings, when all its signs agree."""
     if not lasting:
         return None
-    technical = sum("world" in unit.found or THING in unit.found for unit in lasting)
-    first = lasting[0]
-    opens_on_user = bool(first.hits) and not _PERSONAL.isdisjoint(first.hits[0][0]) and "wish" not in first.hits[0][0]
-    if (
-        opens_on_user
-        and not technical
-        and any(unit.has(_PERSONAL - {"user"}) or "be" in unit.found for unit in lasting)
-    ):
-        return "user"
-    personal = any(
-        unit.has(_PERSONAL) or unit.verdict.nature in STANDING or (unit.verb.opens and unit.verb.tense == "present")
-        for unit in lasting
+    kinds = set[str]().union(*[unit.found for unit in lasting])
+    opening = lasting[0].hits[0][0] if lasting[0].hits else NOTHING
+    if "world" not in kinds and THING not in kinds:
+        opens_on_user = not _PERSONAL.isdisjoint(opening) and "wish" not in opening
+        return "user" if opens_on_user and not _DESCRIBES_USER.isdisjoint(kinds) else None
+    if "world" not in kinds or THING not in kinds or not _PERSONAL.isdisjoint(kinds):
+        return None
+    personal = (
+        unit.verdict.nature in STANDING or (unit.verb.opens and unit.verb.tense == "present") for unit in lasting
     )
-    named = any("world" in unit.found for unit in lasting) and any(THING in unit.found for unit in lasting)
-    return "world" if named and not personal else None
+    return None if any(personal) else "world"
 
 
-def subject(scan: Scan) -> str | None:
-    """The entry's label, else the words before its first verb, else the first name in it."""
+def subject(text: str, today: date, start: int) -> str | None:
+    """The entry's label, else the words before the verb of the unit at `start`, else the first name in that unit."""
+    scan = Scan(text, today)
     if not scan.units:
         return None
-    first = next((unit for unit in scan.units if unit.lean < LIKELY and unit.hits), scan.units[0])
+    first = next((unit for unit in scan.units if unit.start >= start and unit.hits), scan.units[0])
     label = label_of(scan.text)
     if label and (scan.text[0] == "[" or any(_NOT_A_NAME.isdisjoint(kinds) for kinds, _ in scan.units[0].hits)):
         return label.rpartition(" > ")[2].strip("`")
@@ -63,6 +65,7 @@ def subject(scan: Scan) -> str | None:
 
 
 def questions(lasting: list[Unit], topic: About | None) -> Questions:
-    standing = any(unit.verdict.nature in STANDING for unit in lasting)
-    guards = standing or any(unit.verdict.nature == "procedure" or "told" in unit.found for unit in lasting)
-    return Questions(standing or topic == "user", guards, bool(lasting))
+    natures = {unit.verdict.nature for unit in lasting}
+    standing = not STANDING.isdisjoint(natures)
+    guards = standing or "procedure" in natures or any("told" in unit.found for unit in lasting)
+    return _answers(standing or topic == "user", guards, bool(lasting))

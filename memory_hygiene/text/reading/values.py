@@ -1,5 +1,6 @@
 """What reading an entry gives."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -57,4 +58,9 @@ class Reading(NamedTuple):
     cuts: tuple[Cut, ...]
     questions: Questions
     about: About | None = None  # only when it is clear
-    subject: str | None = None  # the one named thing that the entry is about
+    find_subject: Callable[[], str | None] | None = None  # few entries need it, so it is not worked out ahead
+
+    @property
+    def subject(self) -> str | None:
+        """The one named thing that the entry is about."""
+        return self.find_subject() if self.find_subject else None
