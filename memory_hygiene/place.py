@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -14,7 +14,7 @@ from memory_hygiene.config import Config, Settings, state_root
 from memory_hygiene.errors import HygieneError, UnreadableError, UsageError
 from memory_hygiene.model import Store
 from memory_hygiene.report.words import short_path
-from memory_hygiene.state.folder import StateFolder
+from memory_hygiene.state.folder import StateFolder, known_stores
 from memory_hygiene.state.history import History
 from memory_hygiene.state.journal import Journal
 from memory_hygiene.state.ledger import Ledger
@@ -102,7 +102,7 @@ class Place:
         if judged and self.run.judge:
             from memory_hygiene.judge import connect
 
-            self.judge = connect(self.run.judge, self.settings.judge, ledger.judged)
+            self.judge = connect(self.run.judge, self.settings.judge, ledger.judged, self.run.progress)
         interrupted = self.journal.interrupted()
         # Half a merge is no basis for telling what the agent dropped.
         previous = {} if interrupted else self.history.latest()
@@ -126,6 +126,14 @@ def _is_part(name: str, store: Path, host: Host) -> bool:
     return Path(name).is_relative_to(store) and os.path.exists(name) and host.detect(Path(name)) == store
 
 
+def _emptied(run: Run) -> Iterator[Place]:
+    """A Claude Code folder that was wiped is no longer found, and that loss most of all must be told."""
+    settings = run.config.settings()
+    for known in known_stores(state_root(run.state_dir)) if settings.host in (None, "claude-code") else ():
+        if Path(known).match("projects/*/memory") and os.path.isdir(known):
+            yield Place(run, registry.host_named("claude-code"), known, settings, named=False)
+
+
 def find_places(run: Run, paths: Sequence[str]) -> tuple[list[Place], list[str]]:
     """The named stores, else the configured ones, else this machine's; and what went wrong on the way."""
     places: dict[str, Place] = {}
@@ -139,6 +147,7 @@ def find_places(run: Run, paths: Sequence[str]) -> tuple[list[Place], list[str]]
     if not paths and not run.config.stores:
         for host, real in registry.discover(run.config.settings().host, problems):
             places[str(real)] = Place(run, host, str(real), run.config.settings(), named=False)
+        places = {**places, **{one.path: one for one in _emptied(run) if one.path not in places}}
         if not places and not problems:
             problems.append("found no agent's memory on this machine. Give the path of a store.")
     return list(places.values()), problems

@@ -42,7 +42,7 @@ def _ask(judge: "Judge", items: list[Item]) -> None:
     asked = [item for item in items if not item.sighting.get("withheld")]
     for item, verdict in zip(asked, judge.verdicts([item.text for item in asked]), strict=True):
         item.verdict = verdict
-        if verdict and verdict.label == "sensitive":
+        if verdict and verdict.label == "sensitive" and "judged-sensitive" not in item.sighting.get("kept", ()):
             item.sighting["withheld"] = True
         elif verdict and verdict.label == "malicious":
             item.sighting["malicious"] = verdict.reason
@@ -83,6 +83,8 @@ def read_store(
         exempt = host is None or entry.pinned or is_pointer(text)
         reading = _UNREAD if exempt else read(text, today, entry.headings, settings.history_words, entry.kind == "code")
         sighting = ledger.entries.get(entry_id) or Sighting(first_seen=today.isoformat())
+        if "judged-sensitive" in sighting.get("kept", ()):
+            sighting.pop("withheld", None)  # the owner has overruled the judge
         tidy = not exempt and entry.file not in topics
         items.append(
             Item(entry, masked, entry_id, reading, poison.scan(text), poison.routes_tool(text), sighting, tidy)
@@ -90,9 +92,7 @@ def read_store(
     if judge:
         _ask(judge, items)
     for item in items:
-        if "judged-sensitive" in item.sighting.get("kept", ()):
-            item.sighting.pop("withheld", None)  # the owner has overruled the judge
-        elif item.sighting.get("withheld"):
+        if item.sighting.get("withheld"):
             _withhold(item)
     editable = host if isinstance(host, EditableHost) else None
     snapshot = _snapshot(store, items, gated.gaps) if editable else {}

@@ -1,6 +1,6 @@
 """All that is known about one store on one day."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -79,6 +79,10 @@ class Study:
     def __post_init__(self) -> None:
         self.by_ref = {item.ref: item for item in self.items}
         self.by_id = {item.id: item for item in self.items}
+
+    def restore_command(self, ids: Iterable[str]) -> str:
+        flag = " --via-agent" if self.host and self.host.outside_write_cost else ""
+        return f"memory-hygiene restore {self.arguments} {' '.join(f'--id {one}' for one in ids)}{flag}"
 
     def tidy_items(self) -> Iterator[Item]:
         return (item for item in self.items if item.tidy)

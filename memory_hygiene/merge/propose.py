@@ -84,7 +84,8 @@ def _offer(composer: Composer, item: Item, parts: list[Part], claim: Offer | Non
     return composer.offer(item, [misfiled]) if (misfiled := reasons.misfiled_part(morning, item)) else None
 
 
-def propose(morning: Morning) -> Agenda:
+def propose(morning: Morning, measure: bool = True) -> Agenda:
+    """`apply` needs no deltas, and holds the agent's lock while it proposes."""
     study, composer = morning.study, Composer(morning)
     agenda = Agenda(morning, composer)
     damaged = {document.name for document in study.store.documents if document.damage}
@@ -113,7 +114,7 @@ def propose(morning: Morning) -> Agenda:
             agenda.remarks.append(remark)
     if judge := morning.place.judge:
         add_judged(composer, judge, offers, agenda.remarks)
-    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *file_offers(morning)])
+    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *file_offers(morning)], measure)
     return agenda
 
 

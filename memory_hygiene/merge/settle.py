@@ -15,8 +15,8 @@ from memory_hygiene.merge.read import Morning
 from memory_hygiene.merge.routes import unpointed
 from memory_hygiene.text.pointer import pointer_to
 
-# Beyond this, parsing the file again for each proposal is too slow, and lengths give the delta.
-_REPARSE_CHARS = 30_000
+# Beyond this many characters in all, parsing a file again for each proposal is too slow, and lengths give the delta.
+_REPARSE_CHARS = 500_000
 
 
 def _refused(offer: Offer, error: RefusedError) -> Offer:
@@ -66,7 +66,7 @@ def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
     return offers
 
 
-def measured(morning: Morning, choice: Choice) -> tuple[int, int]:
+def measured(morning: Morning, choice: Choice, among: int = 1) -> tuple[int, int]:
     """What one change alone does to its file, in characters and tokens, with the pointer that it would add."""
     study, proposal, count = morning.study, choice.proposal, morning.place.run.tokenizer.count
     needs_pointer = proposal.destinations and not proposal.depends_on and unpointed(study, proposal, ())
@@ -78,15 +78,15 @@ def measured(morning: Morning, choice: Choice) -> tuple[int, int]:
     old = [document.entries[edit.entry - 1].text for edit in own if edit.entry]
     new = [edit.text for edit in own if edit.text]
     tokens = sum(map(count, new)) - sum(map(count, old))
-    if len(document.text) > _REPARSE_CHARS:
+    if len(document.text) * among > _REPARSE_CHARS:
         return sum(map(len, new)) - sum(map(len, old)) + (len(new) - len(old)) * len(morning.host.separator), tokens
     after = next((one for one in lay_out(morning.host, study.store, own) if one.name == document.name), document)
     return after.size - document.size, tokens
 
 
-def _with_deltas(morning: Morning, offer: Offer) -> Offer:
+def _with_deltas(morning: Morning, offer: Offer, among: int) -> Offer:
     try:
-        chars, tokens = measured(morning, Choice(offer.proposal, offer))
+        chars, tokens = measured(morning, Choice(offer.proposal, offer), among)
     except RefusedError as error:
         return _refused(offer, error) if offer.proposal.recommended else offer
     return offer.changed(char_delta=chars, token_delta=tokens)
@@ -108,7 +108,7 @@ def _within_ceilings(morning: Morning, offers: list[Offer]) -> list[Offer]:
     ]
 
 
-def settled(composer: Composer, offers: list[Offer]) -> list[Offer]:
+def settled(composer: Composer, offers: list[Offer], measure: bool) -> list[Offer]:
     morning = composer.morning
     ids = {offer.proposal.entry_hash: f"p{number}" for number, offer in enumerate(offers, 1)}
     offers = [
@@ -119,4 +119,6 @@ def settled(composer: Composer, offers: list[Offer]) -> list[Offer]:
         for offer in offers
     ]
     offers = _with_pointers(morning, _writable(morning, offers))
-    return _within_ceilings(morning, [_with_deltas(morning, offer) for offer in offers])
+    if not measure:
+        return offers
+    return _within_ceilings(morning, [_with_deltas(morning, offer, len(offers)) for offer in offers])

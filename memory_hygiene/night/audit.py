@@ -106,4 +106,6 @@ def audit_stores(
                 _audit_place(result, place, store, save, new_only, strict)
             except HygieneError as error:
                 failures.append(str(error))
+            except OSError as error:
+                failures.append(f"cannot read {error.filename or place.path}: {error.strerror}. Check its permissions.")
     return result

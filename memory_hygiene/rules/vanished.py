@@ -11,7 +11,6 @@ from memory_hygiene.model import Finding
 from memory_hygiene.rules.support import Example, hermes_files
 from memory_hygiene.text.inert import one_line
 
-_RESTORE = "memory-hygiene restore"
 _RULE = "Never force-push to the main branch."
 
 FLAGGED = (Example(hermes_files("Use tabs."), f"“{_RULE}” is gone", earlier=hermes_files("Use tabs.", _RULE)),)
@@ -27,12 +26,12 @@ QUIET = (
 def check(study: Study) -> Iterator[Finding]:
     emptied = study.emptied_files()
     for file in sorted(emptied & {loss["file"] for loss in study.ledger.losses}):
-        ids = " ".join(f"--id {loss['id']}" for loss in study.ledger.losses if loss["file"] == file)
-        message = f"The file is empty or missing. To bring its entries back: {_RESTORE} {study.arguments} {ids}"
+        command = study.restore_command(loss["id"] for loss in study.ledger.losses if loss["file"] == file)
+        message = f"The file is empty or missing. To bring its entries back: {command}"
         yield Finding("vanished", "error", file, message)
     for loss in study.ledger.losses:
         if loss["file"] not in emptied:
-            command = f"{_RESTORE} {study.arguments} --id {loss['id']}"
+            command = study.restore_command([loss["id"]])
             message = f"Lasting text was gone on {loss['day']}. To bring it back: {command}"
             excerpt = one_line(study.masker(" … ".join(loss["clauses"])).text, 400)
             yield Finding("vanished", "warning", loss["file"], message, excerpt=excerpt, subject=loss["id"])
