@@ -1,6 +1,7 @@
 """Checks the text and the destinations of one approved proposal. Nothing in a plan is trusted."""
 
 import os
+import re
 from pathlib import Path
 
 from memory_hygiene.analysis.gate import WITHHELD
@@ -14,6 +15,8 @@ from memory_hygiene.stores.envfile import ENV_FILE
 from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.text import poison
 from memory_hygiene.text.masking import has_placeholder, refill
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def target_of(morning: Morning, destination: Destination) -> Path:
@@ -42,8 +45,8 @@ def _check_extensible(destination: Destination, path: Path) -> None:
 
 def _fault(morning: Morning, choice: Choice, text: str, in_memory: bool) -> str | None:
     before = "\n".join(item.text for item in choice.offer.items) or choice.offer.proposal.before
-    if "\0" in text or text != text.encode("utf-8", "replace").decode():
-        return "it is not plain text"
+    if control := set(_CONTROL.findall(text)) - set(before):
+        return f"it is not plain text (U+{ord(min(control)):04X})"
     if WITHHELD in text:
         return f"it holds {WITHHELD}, which stands for text that the plan does not show"
     if morning.study.masker(text).secrets:

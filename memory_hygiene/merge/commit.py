@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 from memory_hygiene.analysis.gate import digest
@@ -21,7 +20,7 @@ from memory_hygiene.place import Place
 from memory_hygiene.state.journal import Change
 from memory_hygiene.state.ledger import Decision, Sighting
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.overlap import says
+from memory_hygiene.text.overlap import missing
 
 _SHORTEST_RETURN = 20  # characters: a shorter clause comes back by chance
 _MOST_REMOVED = 200
@@ -125,8 +124,8 @@ def _removed(batch: Batch, after: Study) -> list[str]:
         for clause in item.reading.clauses
         if len(clause.text) >= _SHORTEST_RETURN and clause.text not in (text or "") and "[SECRET-" not in clause.text
     ]
-    unsaid = (clause for clause in dict.fromkeys(clauses) if not any(says(text, clause) for text in remaining))
-    return list(islice(unsaid, _MOST_REMOVED))
+    clauses = list(dict.fromkeys(clauses))
+    return [clauses[at] for at in missing(clauses, remaining)][:_MOST_REMOVED]
 
 
 def _as_text(changes: Sequence[Change]) -> list[list[str | None]]:

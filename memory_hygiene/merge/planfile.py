@@ -52,6 +52,8 @@ class _Fields:
         value = self.values.get(key)
         if value is None and default:
             return default[0]
+        if key not in self.values:
+            raise UsageError(f'{self.where} lacks "{key}"', _REMEDY)
         if type(value) is not kind:
             names = {str: "a string", int: "a whole number", list: "a list", bool: "true or false", dict: "an object"}
             raise UsageError(f'{self.where}: "{key}" must be {names[kind]}', _REMEDY)

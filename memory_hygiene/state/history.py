@@ -101,7 +101,7 @@ class History:
         files = dict(sorted(files.items()))
         last = self._last()
         digest = formats.digest(files)[:16]
-        changed = not last or last.files != files or not (self._queued() or self._repository.folder.exists())
+        changed = not last or last.files != files or not (self._queued() or os.path.isdir(self._repository.folder))
         if (changed or always) and not (last and _is_repeat(last, kind, merge, digest)):
             when = (when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)).replace(microsecond=0)
             number, recent = (last.number + 1, last.recent) if last else (1, ())

@@ -54,6 +54,10 @@ def _likely_encoding(raw: bytes) -> str | None:
     bad = text.count("\ufffd")
     if bad <= sum(char > "\x7f" for char in text) - bad:
         return None
+    if even or odd:  # UTF-16 with little ASCII in it has few NULs, but one at each line end
+        little, big = (sample.decode(codec, "replace").count("\n") for codec in ("UTF-16LE", "UTF-16BE"))
+        if len(raw) % 2 == 0 and little != big:
+            return "UTF-16LE" if little > big else "UTF-16BE"
     high = [index for index, byte in enumerate(sample) if byte > 0x7F]
     alone = sum(sample[index + 1 : index + 2] < b"\x80" for index in high)
     if alone * 3 > len(high) * 2:

@@ -1,5 +1,6 @@
 """Reading the fact files and handoff notes that earlier merges wrote."""
 
+import fnmatch
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,9 +16,16 @@ def read_passages(
     kind: Literal["fact", "handoff", "backup"], root: Path, folder: str, pattern: str, remarks: list[str]
 ) -> Iterator[Passage]:
     """The files in `folder` that match `pattern`. One that cannot be read adds to `remarks`."""
-    for path in sorted((root / os.path.expanduser(folder)).glob(pattern)):
+    place = root / os.path.expanduser(folder)
+    try:
+        names = fnmatch.filter(os.listdir(place), pattern)
+    except OSError as error:
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            remarks.append(f"A folder was not compared with memory: cannot list {place}: {error.strerror}.")
+        return
+    for name in sorted(names):
         try:
-            yield Passage(kind, f"{folder}/{path.name}", read_text(path) or "")
+            yield Passage(kind, f"{folder}/{name}", read_text(place / name) or "")
         except UnreadableError as error:
             remarks.append(f"A file was not compared with memory: {error}")
 

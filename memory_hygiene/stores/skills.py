@@ -33,24 +33,42 @@ def split_frontmatter(text: str, where: object) -> tuple[dict[str, Any], str]:
     return keys if isinstance(keys, dict) else {}, body.strip()
 
 
-def _skill_folders(root: Path) -> Iterator[tuple[Path, bool]]:
+def _skill_folders(root: Path, remarks: list[str]) -> Iterator[tuple[Path, str, bool]]:
+    """Each skill's folder, the real path of its file, and whether anything else is in the folder."""
     seen: set[str] = set()
-    for folder, children, files in os.walk(root, followlinks=True):
-        real = os.path.realpath(folder)
+    pending = [(str(root), os.path.realpath(root))]
+    while pending:
+        folder, real = pending.pop()
         if real in seen:  # a symlink loop
-            children.clear()
             continue
         seen.add(real)
-        if SKILL_FILE in files:
-            yield Path(folder), len(files) + len(children) > 1
-        skipped = _SKIPPED | _SUPPORT if SKILL_FILE in files else _SKIPPED
-        children[:] = sorted(set(children) - skipped)
+        try:
+            with os.scandir(folder) as listing:
+                children = {child.name: child for child in listing}
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                remarks.append(f"Skills were not compared with memory: cannot list {folder}: {error.strerror}.")
+            continue
+        if SKILL_FILE in children:
+            yield Path(folder), _real(children[SKILL_FILE], real), len(children) > 1
+        skipped = _SKIPPED | _SUPPORT if SKILL_FILE in children else _SKIPPED
+        below = (children[name] for name in sorted(children.keys() - skipped, reverse=True))
+        pending += [(one.path, _real(one, real)) for one in below if _is_folder(one)]
+
+
+def _is_folder(child: os.DirEntry[str]) -> bool:
+    return os.path.isdir(child) if child.is_symlink() else child.is_dir()  # the latter raises on a loop of links
+
+
+def _real(child: os.DirEntry[str], real_folder: str) -> str:
+    """Resolving every path afresh costs more than reading the skills."""
+    return os.path.realpath(child) if child.is_symlink() else f"{real_folder}/{child.name}"
 
 
 def read_skills(root: Path, local: bool, remarks: list[str]) -> Iterator[tuple[Skill, dict[str, Any]]]:
     """Each skill under `root` with its frontmatter. One that cannot be read adds to `remarks`."""
     inside = os.path.realpath(root) + os.sep
-    for folder, has_support_files in _skill_folders(root):
+    for folder, real, has_support_files in _skill_folders(root, remarks):
         path = folder / SKILL_FILE
         try:
             keys, body = split_frontmatter(read_text(path) or "", path)
@@ -58,5 +76,5 @@ def read_skills(root: Path, local: bool, remarks: list[str]) -> Iterator[tuple[S
             remarks.append(f"A skill was not compared with memory: {error}")
             continue
         name, description = str(keys.get("name") or folder.name), str(keys.get("description") or "")
-        own = local and os.path.realpath(path).startswith(inside)
+        own = local and real.startswith(inside)
         yield Skill(name, path, description, body, own, has_support_files=has_support_files), keys

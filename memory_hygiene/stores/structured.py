@@ -29,6 +29,20 @@ def _too_deep(value: Any) -> bool:
     return True
 
 
+def _cause(error: json.JSONDecodeError) -> str:
+    """Python's own words do not name what people and models most often do to JSON."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 3]
+    if rest == "```":
+        return "it is wrapped in a Markdown code fence"
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return "a comma stands before a closing bracket"
+    if not rest:
+        return "it ends too early" if before else "it is empty"
+    return error.msg
+
+
 def parse_json(text: str, where: object, build: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
     """Errors name the place and never quote the text, which may hold a secret. `build` makes each object."""
     try:
@@ -36,7 +50,7 @@ def parse_json(text: str, where: object, build: Callable[[list[tuple[str, Any]]]
         if _too_deep(value):
             raise RecursionError
     except json.JSONDecodeError as error:
-        raise UnreadableError(f"{where} is not valid JSON at line {error.lineno}: {error.msg}", _REMEDY) from None
+        raise UnreadableError(f"{where} is not valid JSON at line {error.lineno}: {_cause(error)}", _REMEDY) from None
     except (RecursionError, ValueError):
         raise UnreadableError(f"{where} is nested too deeply or holds an absurd number", _REMEDY) from None
     if _LONE_SURROGATE.search(text):
@@ -71,7 +85,9 @@ def parse_yaml(text: str, where: object) -> Any:
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        _check_expansion(yaml.parse(text, loader), where)
+        # Each level of nesting takes one of these marks, and only an alias can expand.
+        if "*" in text or sum(map(text.count, "[{-?:")) > MAX_DEPTH or len(text) > MAX_NODES:
+            _check_expansion(yaml.parse(text, loader), where)
         return yaml.load(text, loader)
     except (
         yaml.YAMLError,

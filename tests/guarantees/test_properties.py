@@ -5,7 +5,7 @@ import random
 import pytest
 
 from memory_hygiene.model import Edit
-from tests.guarantees.scene import HOSTS, TOKEN, Scene
+from tests.guarantees.scene import EVENT, HOSTS, TOKEN, Scene
 from tests.product import DELIMITER
 
 NAMES = ["billing", "kiosk", "atlas", "mailer", "ledger", "crawler", "gateway", "scanner", "Zoë's", "部署"]
@@ -26,7 +26,7 @@ def make_entries(rng):
     """Each sentence is about a subject of its own, so that none stands in for another."""
     sentences = [rng.choice(RULES + OTHERS).format(name, n=rng.randint(10, 28)) + "." for name in NAMES]
     rng.shuffle(sentences)
-    entries = []
+    entries = [EVENT]  # so that there is always something to propose
     while sentences:
         count = rng.choice((1, 1, 2, 3))
         entries.append(" ".join(sentences[:count]))

@@ -151,6 +151,31 @@ def test_a_destination_stays_while_a_later_merge_needs_it(scene):
     assert FACT in read(scene, "facts/printer.md")
 
 
+def test_edits_that_openclaw_made_itself_are_not_undone_from_outside_unasked(tmp_path):
+    scene = Scene(tmp_path, "openclaw")
+    before = scene.tree()
+    scene.write_plan(scene.move(EVENT, "postmortem", POSTMORTEM))
+    scene.run("apply", "--yes", "--via-agent", expect=0)
+    scene.agent_replaces(f"- {EVENT}\n", "")
+    assert "--direct" in scene.undo(expect=3).err
+    scene.undo("--direct")
+    assert scene.tree() == before
+
+
+def test_what_a_judge_called_sensitive_stays_out_of_the_history(hermes):
+    place, study = hermes.place(), hermes.study()
+    next(item for item in study.items if item.text == FACT).sighting["withheld"] = True
+    study.ledger.save(place.folder.ledger)
+    hermes.write_plan(hermes.change(FACT, "REMOVE"))
+    hermes.apply("--allow-loss")
+    ledger = place.ledger()
+    ledger.entries.clear()
+    ledger.save(place.folder.ledger)
+    hermes.undo()
+    assert FACT in hermes.texts()
+    assert not any(FACT in files["MEMORY.md"] for _, files in place.history.timeline())
+
+
 def test_an_undone_plan_can_be_applied_again(hermes):
     hermes.plan_everything().apply()
     after = hermes.tree()

@@ -38,10 +38,11 @@ def _operations(document: Document, edits: Sequence[Edit]) -> list[Operation]:
             new = (edit.text or "").strip()
             operations += _change(entries, old, None if new in entries else new)
     operations += [{"action": "add", "content": text} for text in dict.fromkeys(wanted) if text not in entries]
-    if operations or not entries:
+    tidying = next((edit for edit in edits if edit.entry or not edit.text), None)
+    if operations or not entries or not tidying:
         return operations
     # Only a repeat or a byte order mark is to go. Writing that entry again as it is makes Hermes drop it.
-    same = document.entries[(edits[0].entry or 1) - 1].text
+    same = document.entries[(tidying.entry or 1) - 1].text
     return _change(entries, same, same)
 
 

@@ -163,6 +163,19 @@ def test_hermes_can_select_any_entry(base, agent, memory):
     assert scene.texts().count(EVENT) == memory.count(EVENT) - 1
 
 
+def test_hermes_can_drop_a_byte_order_mark(base, agent):
+    scene = Scene(base, memory=(f"\ufeff{RULE}", FACT))
+    scene.proposed()
+    hand_over(scene, agent)
+    assert scene.memory.read_text("utf-8") == RULE + DELIMITER + FACT
+
+
+def test_text_that_the_other_file_has_already_takes_no_call(base, agent):
+    scene = Scene(base, user=(NAME, TASTE))
+    scene.write_plan(scene.move(TASTE, "memory", "MEMORY.md"))
+    assert [json.loads(call)["target"] for call in hand_over(scene, agent)] == ["user"]
+
+
 def test_hermes_accepts_removals_from_a_file_that_stays_too_full(base, agent):
     scene = Scene(base, files={"config.yaml": "memory:\n  memory_char_limit: 100\n"})
     scene.write_plan(scene.move(EVENT, "postmortem", POSTMORTEM), scene.move(STATUS, "handoff", HANDOFF))
