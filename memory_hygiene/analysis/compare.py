@@ -1,5 +1,6 @@
 """Sets the entries beside each other, and beside the text around memory."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from memory_hygiene.analysis.item import Item
@@ -9,19 +10,30 @@ from memory_hygiene.text.overlap import Text, find_covered, find_overlaps
 from memory_hygiene.text.pointer import leads_to
 
 
-def _text(item: Item, rank: int = 0) -> Text:
-    return Text(item.text, tuple(clause.span for clause in item.reading.clauses), item.entry.headings, rank)
+def text_of(item: Item, rank: int = 0, profile: bool = False) -> Text:
+    text, clauses = item.text, tuple([clause.span for clause in item.reading.clauses])
+    if item.entry.link and item.stands_in(clauses):
+        # A rule is the same rule whichever file it links to. A fact needs the link's title for its subject.
+        end = text.find(")", text.find("](")) + 1
+        start = len(text) - len(text[end:].lstrip(" :—–-"))
+        text, clauses = " " * start + text[start:], tuple((max(a, start), b) for a, b in clauses if b > start)
+    stale = tuple([cut.span for cut in item.reading.cuts if cut.sure and item.tidy])
+    return Text(text, clauses, item.entry.headings, rank, profile, stale)
 
 
-def _ranks(study: Study, items: list[Item]) -> list[int]:
+def _is_about_user(item: Item) -> bool:
+    reading = item.reading
+    return reading.about == "user" or (not reading.about and reading.clauses[0].nature == "preference")
+
+
+def _ranks(items: list[Item], profiles: set[str]) -> list[int]:
     """Of two copies the one to keep is loaded, then more recent, then in its proper file."""
-    roles = {document.name: document.role for document in study.store.documents}
     merits = [
         (
             item.entry.loaded,
             item.entry.created.isoformat() if item.entry.created else "",
             item.sighting.get("changed", item.sighting["first_seen"]),
-            (roles[item.entry.file] == "user") == (item.reading.about == "user"),
+            (item.entry.file in profiles) == _is_about_user(item),
         )
         for item in items
     ]
@@ -33,9 +45,22 @@ def _index_and_its_topic(one: Item, other: Item) -> bool:
     return one.entry.link == other.entry.file or other.entry.link == one.entry.file
 
 
+def audience_of(study: Study, item: Item) -> str:
+    return study.host.audience(item.entry.file) if study.host else ""
+
+
 def find_twins(study: Study) -> list[Twins]:
-    items = [item for item in study.items if item.reading.clauses and not item.suspect]
-    overlaps = find_overlaps([_text(item, rank) for item, rank in zip(items, _ranks(study, items), strict=True)])
+    audiences: defaultdict[str, list[Item]] = defaultdict(list)
+    for item in study.items:
+        if item.reading.clauses and not item.suspect:
+            audiences[audience_of(study, item)].append(item)
+    profiles = {document.name for document in study.store.documents if document.role == "user"}
+    return [twins for items in audiences.values() for twins in _twins_among(items, profiles)]
+
+
+def _twins_among(items: list[Item], profiles: set[str]) -> list[Twins]:
+    ranked = zip(items, _ranks(items, profiles), strict=True)
+    overlaps = find_overlaps([text_of(item, rank, item.entry.file in profiles) for item, rank in ranked])
     twins = (Twins(items[overlap.drop], items[overlap.keep], overlap) for overlap in overlaps)
     return [pair for pair in twins if not _index_and_its_topic(pair.drop, pair.keep)]
 
@@ -59,7 +84,7 @@ def find_copies(study: Study) -> list[Covered]:
     passages = passages_around(study)
     items = [item for item in study.tidy_items() if not item.suspect] if passages else []
     best: dict[int, Covered] = {}
-    covers = find_covered([_text(item) for item in items], [passage.text for passage, _ in passages]) if items else []
+    covers = find_covered([text_of(item) for item in items], [passage.text for passage, _ in passages]) if items else []
     for cover in sorted(
         covers, key=lambda cover: (cover.sure, passages[cover.passage][1], cover.whole, -cover.passage)
     ):

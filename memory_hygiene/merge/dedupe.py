@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from memory_hygiene.analysis.compare import text_of
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.analysis.study import Twins
+from memory_hygiene.analysis.study import Study, Twins
 from memory_hygiene.merge.offer import Part
 from memory_hygiene.merge.read import Morning
 from memory_hygiene.merge.reasons import link_of, whole
 from memory_hygiene.model import Span
+from memory_hygiene.text.loss import lost
+from memory_hygiene.text.overlap import free_spans
 from memory_hygiene.text.spans import touches
 
 
@@ -29,18 +32,35 @@ def exact_repeats(morning: Morning) -> dict[Item, Part]:
     return repeats
 
 
-def _repeat_part(twins: Twins, leaving: Mapping[Item, list[Part]]) -> Part | None:
+def _repeat_part(study: Study, twins: Twins, leaving: Mapping[Item, list[Part]]) -> Part | None:
     drop, keep, overlap = twins.drop, twins.keep, twins.overlap
-    spans = tuple(span for span in overlap.drop_spans if not touches(span, link_of(drop)))
-    gone = [span for part in leaving.get(keep, ()) for span in part.spans]
-    if not spans or not overlap.sure or any(touches(span, gone) for span in overlap.keep_spans):
+    gone = [span for part in leaving.get(keep, ()) if part.category != "stamp" for span in part.spans]
+    if not (overlap.sure and overlap.mergeable) or any(touches(span, gone) for span in overlap.keep_spans):
         return None
     if drop.entry.loaded and not keep.entry.loaded:
         return None
-    reason = f"{keep.label} says the same." if overlap.removable else f"{keep.label} says nearly the same."
-    return Part(
-        spans, "duplicate", "duplicate", overlap.removable, reason, twin=keep, twin_spans=tuple(overlap.keep_spans)
-    )
+    spans, sure = overlap.drop_spans, overlap.removable
+    reason = f"{keep.label} says the same." if sure else f"{keep.label} says nearly the same."
+    if drop.entry.link:  # a bare link helps nobody, and the whole line takes its topic file along
+        if not _topic_is_said(study, twins):
+            return None
+        spans, sure, reason = whole(drop), False, f"{reason} Its topic file would go too."
+    elif not sure and free_spans(text_of(drop), spans) != spans:
+        return None
+    return Part(spans, "duplicate", "duplicate", sure, reason, twin=keep, twin_spans=overlap.keep_spans)
+
+
+def _topic_is_said(study: Study, twins: Twins) -> bool:
+    drop, keep = twins.drop, twins.keep
+    inside = [item for item in study.items if item.entry.file == drop.entry.link]
+    rest = [
+        clause
+        for clause in drop.reading.clauses
+        if not touches(clause.span, [*link_of(drop), *twins.overlap.drop_spans])
+    ]
+    clauses = [*rest, *(clause for item in inside for clause in item.reading.clauses)]
+    kept = [item.text for item in study.items if item is keep or item.entry.file == keep.entry.link]
+    return not lost([clause.text for clause in clauses if clause.lasting], kept)
 
 
 def repeat_parts(morning: Morning, leaving: Mapping[Item, list[Part]]) -> dict[Item, list[Part]]:
@@ -50,7 +70,7 @@ def repeat_parts(morning: Morning, leaving: Mapping[Item, list[Part]]) -> dict[I
     relied_on: defaultdict[Item, list[Span]] = defaultdict(list)
     for twins in sorted(morning.study.twins, key=lambda twins: not twins.overlap.removable):
         if twins.overlap.kind == "duplicate" and twins.drop.tidy and morning.raised(twins.drop, "duplicate"):
-            part = _repeat_part(twins, taken)
+            part = _repeat_part(morning.study, twins, taken)
             if part and not any(touches(span, relied_on[twins.drop]) for span in part.spans):
                 parts[twins.drop].append(part)
                 taken[twins.drop].append(part)
@@ -68,6 +88,7 @@ def covered_parts(morning: Morning) -> dict[Item, list[Part]]:
             for clause in item.reading.clauses
             if touches(clause.span, covered.spans) and not clause.standing and not touches(clause.span, link_of(item))
         )
+        spans = free_spans(text_of(item), spans) if spans else ()
         flag = next((one for one in morning.flags(item) if one.rule == "covered-elsewhere"), None)
         if spans and flag and flag.severity != "note":
             reason = flag.message if covered.reachable else f"{flag.message} The agent would not look there."

@@ -1,18 +1,24 @@
 """The loss check: what a batch would drop that the tool's own proposals keep. The history does not count."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+from memory_hygiene.analysis.compare import audience_of
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.merge.choice import Choice
 from memory_hygiene.merge.layout import afters_of
 from memory_hygiene.merge.offer import LASTING_KINDS, Part
-from memory_hygiene.model import Span
+from memory_hygiene.merge.reasons import link_of
+from memory_hygiene.merge.routes import unpointed
+from memory_hygiene.model import Proposal, Span
 from memory_hygiene.text import trim
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.loss import lost
-from memory_hygiene.text.overlap import says
+from memory_hygiene.text.overlap import limits
+from memory_hygiene.text.reading import Clause
 from memory_hygiene.text.spans import touches
 
 
@@ -21,15 +27,23 @@ def _bare(text: str) -> str:
     return re.sub(r"\[SECRET-\d+\]|\$\{?MEMORY_[A-Z0-9_]+\}?", " ", text)
 
 
-def _lasting(item: Item, gone: Sequence[Span] = (), within: Sequence[Span] | None = None) -> list[str]:
-    """The lasting clauses of an entry, without the words in `gone`."""
+def _lasting(item: Item, gone: Sequence[Span] = (), within: Sequence[Span] | None = None) -> list[Clause]:
+    """The lasting clauses of an entry, without the words in `gone`. A link is guarded elsewhere."""
     clauses = []
     for clause in item.reading.clauses:
         start, end = clause.span
         if clause.lasting and (within is None or touches(clause.span, within)):
-            inside = [(max(a, start) - start, min(b, end) - start) for a, b in gone if a < end and start < b]
-            clauses.append(trim.cut(clause.text, inside) if inside else clause.text)
-    return [_bare(clause) for clause in clauses if _bare(clause).strip()]
+            inside = [
+                (max(a, start) - start, min(b, end) - start)
+                for a, b in (*gone, *link_of(item))
+                if a < end and start < b
+            ]
+            clauses.append(clause._replace(text=_bare(trim.cut(clause.text, inside) if inside else clause.text)))
+    return [clause for clause in clauses if clause.text.strip()]
+
+
+def _texts(clauses: Iterable[Clause]) -> list[str]:
+    return [clause.text for clause in clauses]
 
 
 def _dropped(parts: Sequence[Part]) -> list[Span]:
@@ -41,33 +55,64 @@ class _Outcome:
 
     def __init__(self, study: Study, choices: Sequence[Choice]) -> None:
         self.study, self.choices = study, {item: choice for choice in choices for item in choice.offer.items}
-        self.afters = {
+        self._afters = {
             item: after for choice in choices for item, after in zip(choice.offer.items, afters_of(choice), strict=True)
         }
-        moved = [one.text for choice in choices for one in choice.proposal.destinations if one.kind == "memory"]
-        self.loaded = [text for item in study.items if item.entry.loaded and (text := self.text(item))] + moved
+        # Where a person or a model has reworded an entry, it may have taken in another.
+        self._reworded = [
+            item for item, choice in self.choices.items() if _is_edited(choice) and self.text(item) != item.text
+        ]
+        self._moved = [one.text for choice in choices for one in choice.proposal.destinations if one.kind == "memory"]
+        self._twins: defaultdict[Item, list[Item]] = defaultdict(list)
+        for twins in study.twins:
+            if twins.overlap.kind == "duplicate":
+                self._twins[twins.drop].append(twins.keep)
+                self._twins[twins.keep].append(twins.drop)
 
     def text(self, item: Item) -> str:
-        return self.afters.get(item, item.text) or ""
+        return self._afters.get(item, item.text) or ""
 
-    def missing(self, clauses: Sequence[str], kept: Sequence[str]) -> list[str]:
-        kept = [_bare(text) for text in kept]
+    def in_sight(self, item: Item, named: Item | None) -> tuple[list[str], list[str]]:
+        """The loaded texts that may have taken in this entry, and those that may have said the same all along."""
+
+        def texts(others: Iterable[Item]) -> list[str]:
+            ours = audience_of(self.study, item)
+            seen = (other for other in others if other.entry.loaded and audience_of(self.study, other) == ours)
+            return [_bare(self.text(other)) for other in seen if other is not item and self.text(other)]
+
+        # The same words under another heading are about another thing.
+        beside = [named] if named and named.entry.headings in (item.entry.headings, ()) else []
+        return texts(self._reworded) + self._moved, texts([*self._twins[item], *beside])
+
+    def missing(self, item: Item, clauses: Sequence[str], kept: Sequence[str]) -> list[str]:
+        named = self.study.by_id.get(self.choices[item].proposal.twin_hash or "")
+        reworded, twins = self.in_sight(item, named)
+        kept = [*map(_bare, kept), *reworded]
         gone = [clause for clause in clauses if lost([clause], kept)] if lost(clauses, kept) else []
-        return lost([clause for clause in gone if not any(says(_bare(text), clause) for text in self.loaded)], kept)
+        unsaid = [clause for clause in gone if all(lost([clause], [text]) or limits(text, clause) for text in twins)]
+        return lost(unsaid, kept)
 
 
-def _twin_losses(outcome: _Outcome, item: Item, part: Part, kept: list[str]) -> list[str]:
+def _is_edited(choice: Choice) -> bool:
+    ours, theirs = choice.offer.proposal, choice.proposal
+    sides = [(one.after, [(place.kind, place.text) for place in one.destinations]) for one in (ours, theirs)]
+    return ours.action == "KEEP" or sides[0] != sides[1]
+
+
+def _twin_losses(outcome: _Outcome, item: Item, part: Part, stays: list[str]) -> list[str]:
     """A repeat may go only while its twin still says it, where the agent sees it."""
     twin = part.twin
-    if twin is None or twin not in outcome.choices or outcome.text(twin) == twin.text:
+    if twin is None or outcome.text(twin) == twin.text:
         return []
     own = outcome.choices[twin].offer
-    if not part.twin_spans:  # an exact repeat: the twin's own check covers the same words
-        return []
-    others = [one for one in own.parts[own.items.index(twin)] if not one.twin]
-    if not outcome.missing(_lasting(twin, _dropped(others), part.twin_spans), [outcome.text(twin)]):
-        return []
-    return outcome.missing(_lasting(item, within=part.spans), kept)
+    # What the tool itself takes out of the twin, as stale or as a procedure, was not needed twice either.
+    others = [span for one in own.parts[own.items.index(twin)] if not one.twin for span in one.spans]
+    relied_on = _lasting(twin, others, part.twin_spans or None)
+    if not part.twin_spans:  # of an exact repeat, the twin's own check follows all but where a rule ends up
+        relied_on = [clause for clause in relied_on if clause.standing and _is_edited(outcome.choices[twin])]
+    if not (gone := outcome.missing(twin, _texts(relied_on), [outcome.text(twin)])) or not part.twin_spans:
+        return gone
+    return outcome.missing(item, _texts(_lasting(item, within=part.spans)), stays)
 
 
 def _secret_losses(choice: Choice, item: Item, gone: list[Span], kept: list[str]) -> Iterator[str]:
@@ -79,33 +124,38 @@ def _secret_losses(choice: Choice, item: Item, gone: list[Span], kept: list[str]
             yield f"the {secret.kind} {secret.placeholder}"
 
 
+def _findable(study: Study, proposal: Proposal) -> list[str]:
+    """The destinations' texts to which the agent has a route. Nothing leads to a note about an event."""
+    return [
+        one.text
+        for one in proposal.destinations
+        if one.kind in LASTING_KINDS or unpointed(study, replace(proposal, destinations=(one,)), ())
+    ]
+
+
 def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
     proposal, offer, study = choice.proposal, choice.offer, outcome.study
-    kept = [*filter(None, afters_of(choice)), *(destination.text for destination in proposal.destinations)]
-    twin = study.by_id.get(proposal.twin_hash or "")
-    if twin and twin.entry.loaded and twin not in offer.items:
-        kept.append(outcome.text(twin))
-    own = offer.proposal
-    edited = own.action == "KEEP" or (proposal.after, [one.text for one in proposal.destinations]) != (
-        own.after, [one.text for one in own.destinations]
-    )  # fmt: skip
-    if own.category == "tiny-skill" and edited:
-        yield from outcome.missing([own.before], [one.text for one in proposal.destinations])
-    for item, parts, after in zip(offer.items, offer.parts, afters_of(choice), strict=True):
+    stays = [*filter(None, afters_of(choice))]
+    for item, parts in zip(offer.items, offer.parts, strict=True):
         for part in parts:
-            yield from _twin_losses(outcome, item, part, kept)
+            yield from _twin_losses(outcome, item, part, stays)
+    if not _is_edited(choice):
+        return
+    findable = [*stays, *_findable(study, proposal)]
+    kept = [*stays, *(destination.text for destination in proposal.destinations)]
+    if offer.proposal.category == "tiny-skill":
+        yield from lost([offer.proposal.before], findable)
+    for item, parts, after in zip(offer.items, offer.parts, afters_of(choice), strict=True):
+        clauses = _lasting(item, _dropped(parts))
         topic = study.topic_of(item)
-        if edited:
-            yield from outcome.missing(_lasting(item, _dropped(parts)) if item.reading.clauses else [item.text], kept)
-            yield from _secret_losses(choice, item, _dropped(parts), kept)
-        if (
-            topic
-            and not after
-            and not any(other.entry.link == topic.name and outcome.text(other) for other in study.items)
-        ):
+        if topic and not after and not any(one.entry.link == topic.name and outcome.text(one) for one in study.items):
             # The topic file goes with its last index line.
-            inside = [clause for other in study.items if other.entry.file == topic.name for clause in _lasting(other)]
-            yield from outcome.missing(inside, kept) if edited else ()
+            clauses += [clause for other in study.items if other.entry.file == topic.name for clause in _lasting(other)]
+        # Whether a fact is really an event is the editor's call. A rule or a procedure is not one.
+        facts = [clause.text for clause in clauses if clause.nature == "fact"] if item.reading.clauses else [item.text]
+        yield from outcome.missing(item, [clause.text for clause in clauses if clause.nature != "fact"], findable)
+        yield from outcome.missing(item, facts, kept)
+        yield from _secret_losses(choice, item, _dropped(parts), kept)
 
 
 def find_losses(study: Study, choices: Sequence[Choice]) -> list[str]:

@@ -1,9 +1,22 @@
 """Compares texts: what repeats, what contradicts, what is said elsewhere and what is no longer said."""
 
 from memory_hygiene.text.overlap.covered import find_covered
+from memory_hygiene.text.overlap.leaning import free_spans
 from memory_hygiene.text.overlap.nearest import best_match, closest
 from memory_hygiene.text.overlap.overlaps import find_overlaps
-from memory_hygiene.text.overlap.said import missing, says
+from memory_hygiene.text.overlap.said import limits, missing, says
 from memory_hygiene.text.overlap.values import Cover, Overlap, Text
 
-__all__ = ["Cover", "Overlap", "Text", "best_match", "closest", "find_covered", "find_overlaps", "missing", "says"]
+__all__ = [
+    "Cover",
+    "Overlap",
+    "Text",
+    "best_match",
+    "closest",
+    "find_covered",
+    "find_overlaps",
+    "free_spans",
+    "limits",
+    "missing",
+    "says",
+]

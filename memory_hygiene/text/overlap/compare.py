@@ -2,8 +2,11 @@
 
 from typing import Literal
 
-from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, RELATIONS, Statement
+from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, RELATIONS, Statement, keys_of
 from memory_hygiene.text.overlap.words import CONTENT, Word, steps
+
+_SHORT = 5  # terms
+_BOUNDS = frozenset(("above", "below", "under", "<", ">", "at_least", "at_most"))
 
 Polarity = Literal["same", "equivalent", "unclear", "opposed"]
 
@@ -125,7 +128,9 @@ def own(a: Statement, b: Statement, kind: str) -> list[Word]:
 
 def _lacks_name(statement: Statement, name: Word) -> bool:
     if twin := statement.names.get(name.exact):  # Jan and Jane share a stem
-        spelled = name.low.isascii() and not statement.lexicon.knows(name.low)
+        spelled = (
+            name.low.isascii() and not statement.lexicon.knows(name.low) and name.exact not in statement.lexicon.groups
+        )
         return spelled and twin.low.removesuffix("s") != name.low.removesuffix("s")
     if name.exact in statement.exacts:
         return False
@@ -137,12 +142,12 @@ def _other_literals(a: Statement, b: Statement) -> bool:
     ours, theirs = ([steps(word.exact)[::-1] for word in own(x, y, "literal")] for x, y in ((a, b), (b, a)))
 
     def meet(one: list[str], other: list[str]) -> bool:
-        return min(len(one), len(other)) > 1 and one[: len(other)] == other[: len(one)]
+        return max(len(one), len(other)) > 1 and bool(one and other) and one[: len(other)] == other[: len(one)]
 
     return all(any(not any(meet(x, y) for y in ys) for x in xs) for xs, ys in ((ours, theirs), (theirs, ours)))
 
 
-def substituted(a: Statement, b: Statement) -> bool:
+def substituted(a: Statement, b: Statement, least: float = 0.5) -> bool:
     """Whether the two are word for word the same but for one short stretch that means something else.
 
     A rewording changes a sentence here and there. One that differs in a single place speaks of another thing.
@@ -151,7 +156,7 @@ def substituted(a: Statement, b: Statement) -> bool:
     start, end = changed(ours, theirs)
     stretches = a.words[start : len(ours) - end], b.words[start : len(theirs) - end]
     left, right = ({word.loose or word.kind for word in words if word.kind != "stop"} for words in stretches)
-    if not all(0 < sum(word.weight for word in words) <= 2.5 for words in stretches):
+    if not all(least < sum(word.weight for word in words) <= 2.5 for words in stretches):
         return False
     return bool((left - right) & a.terms.keys()) and bool((right - left) & b.terms.keys())
 
@@ -168,11 +173,28 @@ def narrows(words: list[Word], statement: Statement) -> bool:
     return False
 
 
+def is_insertion(longer: list[Word], shorter: list[Word]) -> bool:
+    """Whether one is the other word for word but for one added stretch. Who writes both means a difference."""
+    ours, theirs = ([word.exact for word in words if word.kind != "stop"] for words in (longer, shorter))
+    return len(ours) > len(theirs) == sum(changed(ours, theirs))
+
+
+def parallel(a: Statement, b: Statement) -> bool:
+    """Whether one pattern of function words is filled in with other things, as the rows of a table are."""
+    ours, theirs = ([word.low for word in statement.words if not word.weight] for statement in (a, b))
+    return len(ours) > 2 and ours == theirs and min(a.weight, b.weight) - shared(a, b) >= 2
+
+
 def _narrower(a: Statement, b: Statement) -> bool:
     """Whether `a` is `b` with a limit on it."""
     if not b.terms.keys() <= a.terms.keys():
         return False
     mine = [word for word in a.words if word.loose not in b.terms and word.kind not in CONDITIONS & b.kinds]
+    manner = a.lexicon.tags["manner"]
+    added = [word for word in a.essence if word.loose not in b.terms and word.exact not in manner]
+    woven = any(not keys_of(part).isdisjoint(b.terms) and any(word in added for word in part) for part in a.parts)
+    if (woven or any(word in added for word in a.label)) and b.weight <= _SHORT and is_insertion(a.words, b.words):
+        return True
     return narrows(mine, a) or ("without" in a.kinds and _gated(a) and b.negated and not _gated(b))
 
 
@@ -185,21 +207,25 @@ def rivals(a: Statement, b: Statement) -> list[str]:
 
 def difference(a: Statement, b: Statement) -> str:
     """What keeps two statements from being one, or "" if nothing does."""
-    if polarity(a, b) == "opposed":
+    stance = polarity(a, b)
+    if stance == "opposed":
         return "negation"
     if "literal" in a.kinds and _other_literals(a, b):
         return "literal"
     for kind in ("number", "date", "name"):
         if (kind == "name" or kind in a.kinds) and own(a, b, kind) and own(b, a, kind):
             return kind
-    if rivals(a, b) or substituted(a, b):
+    if rivals(a, b) or substituted(a, b) or parallel(a, b):
         return "name"
     times = [s.kinds & {"before", "after"} for s in (a, b)]
     if swapped(a, b) or (all(times) and times[0].isdisjoint(times[1]) and not (a.negated or b.negated)):
         return "order"
     if {"hedge"} & (a.kinds ^ b.kinds) and _asks(a) != _asks(b):
         return "scope"  # one is allowed freely, the other on request
-    return "scope" if _narrower(a, b) or _narrower(b, a) else ""
+    if a.terms.keys() == b.terms.keys() and (stance == "equivalent" or all(map(_asks, (a, b)))):
+        return ""
+    marks = [{word.low for word in s.of_kind("mark")} & _BOUNDS for s in (a, b)]
+    return "scope" if _narrower(a, b) or _narrower(b, a) or (all(marks) and marks[0] != marks[1]) else ""
 
 
 def restates(sentence: Statement, clause: Statement) -> bool:

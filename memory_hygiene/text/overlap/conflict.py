@@ -1,5 +1,7 @@
 """Whether two statements about one subject cannot both be true."""
 
+from collections.abc import Set
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from memory_hygiene.text.overlap.compare import changed, likeness, own, polarity, rivals, swapped
@@ -27,7 +29,7 @@ def conflict(a: Statement, b: Statement) -> Conflict | None:
         return Conflict("the same things in opposite order", "wish" in a.kinds or "before" in a.kinds)
     if a.denials and a.denials[0][0] != "instead" and "number" not in a.kinds:
         return None  # two prohibitions can both be kept
-    return _value(a, b) or _setting(a, b)
+    return _value(a, b) or _setting(a, b) or _version(a, b)
 
 
 def _setting(a: Statement, b: Statement) -> Conflict | None:
@@ -42,6 +44,51 @@ def _setting(a: Statement, b: Statement) -> Conflict | None:
     if single and plain and keys_of(left) == keys_of(other) and (a.kinds ^ b.kinds).isdisjoint(("number", "literal")):
         return Conflict("another value for the same thing", True)
     return None
+
+
+def _version(a: Statement, b: Statement) -> Conflict | None:
+    """One subject with two versions of one thing, whatever else each says: "the VPS runs Ubuntu 22.04"."""
+    versions = [
+        {
+            name.exact: number.exact
+            for name, number in pairwise(s.words)
+            if name.exact in s.names and "." in number.low[1:-1] and number.kind == "number"
+        }
+        for s in (a, b)
+    ]
+    subjects = [
+        {word.exact for word in takewhile(lambda word: word.weight, s.words[s.words[0].kind == "stop" :])}
+        for s in (a, b)
+    ]
+    subjects = [
+        keys - a.lexicon.tags["locator"] - versions[0].keys() - {*versions[0].values(), *versions[1].values()}
+        for keys in subjects
+    ]
+    differ = any(versions[1].get(name, number) != number for name, number in versions[0].items())
+    plain = not (rivals(a, b) or (_limits(a, b) and _limits(b, a) and a.kinds & b.kinds & {"place"}))
+    return (
+        Conflict("another version of the same thing", True)
+        if differ and plain and subjects[0] == subjects[1] != set()
+        else None
+    )
+
+
+def refusal(a: Statement, b: Statement, context: Set[str]) -> Conflict | None:
+    """Whether `a` says "X, not Y" of two names, and `b` names Y alone for the same end. `context` is `b`'s text."""
+    named = {word.loose for word in a.names.values()}
+    refused = {key for _, denied in a.denials if denied <= named for key in denied} & (b.terms.keys() - b.shadow)
+    chosen = named - a.shadow
+    if not refused or not chosen or not chosen.isdisjoint(context):
+        return None
+    purpose = {word.loose for word in a.essence} - named - a.shadow
+    scopes = [{word.exact for word in s.content if word.exact in s.lexicon.scopes} for s in (a, b)]
+    if scopes[0] != scopes[1] or not (a.kinds | b.kinds).isdisjoint(CONDITIONS | {"hedge", "past"}) or b.logged:
+        return None
+    return (
+        Conflict("one names what the other turns down", True)
+        if 0 < len(purpose) <= 2 * len(purpose & context)
+        else None
+    )
 
 
 def _conditions(statement: Statement) -> set[str]:
@@ -89,7 +136,9 @@ def _limits(a: Statement, b: Statement) -> list[Word]:
     for word in a.words:
         if word.kind in CONTENT and word.loose not in b.terms and (governed or word.exact in a.lexicon.scopes):
             found.append(word)
-        governed = word.kind in ("place", "with", "toward", "before", "after") or (governed and word.kind != "comma")
+        governed = word.kind in ("place", "with", "toward", "pivot", "before", "after") or (
+            governed and word.kind != "comma"
+        )
     return found
 
 

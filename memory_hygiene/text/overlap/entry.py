@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.clauses import pattern, split
 from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, Statement, is_generic
 from memory_hygiene.text.overlap.values import Text
 from memory_hygiene.text.overlap.words import CONTENT, Reader, Word
+from memory_hygiene.text.spans import pieces, touches
 
 DENIED = "!"  # the topic of what stands under a label or heading such as "Never"
+_ALLOWED = "?"  # and of what stands under "Fine to do"
+MOODS = frozenset((DENIED, _ALLOWED))
 _ENDS = frozenset("\n.!?。！？;；")
+_STRAY = r"\A [ .,:;。，：；]++|[(（] ++[)）]|(?<=[:：,，;；]) ++[,，;；]"  # the punctuation that a cut leaves behind
 _PREFIX = r"[^\n:>]{1,80}+(?:> [^\n:>]{1,80}+){1,5}+: "
 _OWNER = (
     r"(?i)[*_]{0,2}(?:(?:the )?user(?:'s)? name|name|what to call them)(?: is|[*_]{0,2}:[*_]{0,2}) ([^\W\d_]{2,30}+)"
@@ -21,11 +25,13 @@ class Sentence(Statement):
     """Clauses that cannot be judged apart, because a bracket or what follows a comma may limit the rest."""
 
     spans: tuple[Span, ...]
+    announces: bool  # whether a colon and a list follow it
 
     def subject(self) -> dict[str, bool]:
         """What this sentence makes the following ones be about."""
-        words = self.label
+        words = self.words if self.announces else self.label
         denied = {DENIED: True} if any(word.kind in NEGATIONS for word in words) else {}
+        denied |= {_ALLOWED: True} if any(word.kind == "hedge" for word in words) else {}
         if not words:
             limited = self.words and self.words[0].kind in CONDITIONS | {"place"}
             if limited or not self.is_rule:
@@ -53,6 +59,7 @@ class Sentence(Statement):
 class Entry:
     def __init__(self, source: Text, reader: Reader, owner: str = "") -> None:
         self.source = source
+        self.lexicon = reader.lexicon
         self._reader = reader
         self._owner = owner
         self.start = body_start(source.text)
@@ -62,6 +69,7 @@ class Entry:
             text = source.text[max(spans[0][0], self.start) : spans[-1][1]]
             sentence = Sentence(text, reader.words(text), reader.lexicon, owner)
             sentence.spans = spans
+            sentence.announces = source.text[spans[-1][1] : spans[-1][1] + 3].lstrip("*_")[:1] in (":", "：")
             self.sentences.append(sentence)
             self.terms.update(sentence.terms)
         self.weight = sum(self.terms.values())
@@ -70,22 +78,43 @@ class Entry:
     def statement(self, text: str) -> Statement:
         return Statement(text, self._reader.words(text), self._reader.lexicon, self._owner)
 
-    def without(self, spans: set[Span]) -> "Entry":
-        left = tuple(span for span in self.source.clauses if span not in spans)
-        return Entry(Text(self.source.text, left, self.source.scope, self.source.rank), self._reader, self._owner)
+    def without(self, spans: Sequence[Span]) -> "Entry":
+        """What is left after a cut. Blanks take the place of the spans, so that every offset holds."""
+        if not spans:
+            return self
+        text = "".join(" " * len(piece) if gone else piece for piece, gone in pieces(self.source.text, spans))
+        text = pattern(_STRAY).sub(lambda stray: " " * len(stray[0]), text)
+        text = pattern(r"(?<! )(  ++)([.!?])").sub(r"\2\1", text)  # a stop is only one right after a word
+        left = [
+            (start, end)
+            for start, end in split(text)
+            if end > self.start and touches((start, end), self.source.clauses)
+        ]
+        return Entry(Text(text, tuple(left), self.source.scope, self.source.rank), self._reader, self._owner)
 
     def topic(self, at: int) -> dict[str, bool]:
         """What the text before a sentence says it is about: keys, true for those that another text must share."""
         if at not in self._topics:
             before = [self.sentences[n] for n in sorted({0, at - 1}) if 0 <= n < at]
-            if self.sentences[at].personal or (at > 1 and not (before[-1].names or before[-1].label)):
+            if self.sentences[at].personal or (at > 1 and not self.sets_topic(at - 1)):
                 before = before[:1] if not self.sentences[at].personal or (before and before[0].label) else []
             self._topics[at] = {key: firm for sentence in before for key, firm in sentence.subject().items()}
         return self._topics[at]
 
+    def sets_topic(self, at: int) -> bool:
+        """Whether a later sentence turns to a thing of its own, and is not one more item after "Label: a; b"."""
+        sentence = self.sentences[at]
+        listed = self.sentences[0].label and self.is_joined(at - 1, at) and "is" not in sentence.kinds
+        return bool(sentence.label or sentence.announces or (sentence.names and not listed))
+
+    def is_joined(self, first: int, second: int) -> bool:
+        """Whether only a semicolon parts two sentences."""
+        gap = self.source.text[self.sentences[first].spans[-1][1] : self.sentences[second].spans[0][0]]
+        return ";" in gap or "；" in gap
+
     def is_about(self, topic: dict[str, bool]) -> bool:
         def has(key: str) -> bool:
-            return key in self.terms or key in self.scope or (key == DENIED and DENIED in self.sentences[0].subject())
+            return key in self.terms or key in self.scope or (key in MOODS and key in self.sentences[0].subject())
 
         return all(has(key) for key, firm in topic.items() if firm) and 2 * sum(map(has, topic)) > len(topic) - (
             not topic or any(topic.values())
@@ -141,11 +170,25 @@ def body_start(text: str) -> int:
     return match.end() if match and match.end() < len(text) and text[0].isalnum() else 0
 
 
-def owner_of(texts: Sequence[Text]) -> str:
-    """The user's first name, where the texts state exactly one."""
+def owner_of(texts: Sequence[Text], reader: Reader) -> str:
+    """The user's first name, where the texts state exactly one or the profile opens with it."""
     stated = (text.text for text in texts if "ame" in text.text[:20] or "call them" in text.text[:20])
     names = {match[1].casefold() for text in stated if (match := pattern(_OWNER).match(text))}
-    return names.pop() if len(names) == 1 else ""
+    if names:
+        return names.pop() if len(names) == 1 else ""
+    words = reader.words(next((text.text[:80] for text in texts if text.profile), ""))
+    introduced = [word.kind for word in words[:2]] in (["user", "is"], ["user", "colon"])
+    name, following, *_ = [*words[2 * introduced :], Word("comma", ""), Word("comma", "")]
+    subject = following.kind == "comma" if introduced else following.kind in ("wish", "is")
+    known = reader.lexicon.knows(name.low) or name.exact in reader.lexicon.groups
+    return (
+        name.low
+        if name.raw.istitle()
+        and name.kind == "term"
+        and not known
+        and (subject or following.low in reader.lexicon.habits)
+        else ""
+    )
 
 
 def _groups(source: Text, reader: Reader, body: int) -> list[tuple[Span, ...]]:

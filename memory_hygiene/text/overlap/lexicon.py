@@ -7,7 +7,8 @@ from pathlib import Path
 from memory_hygiene.text.clauses import pattern
 
 _DATA = Path(__file__).parent / "data"
-_TAGS = ("gate", "single", "event", "generic", "manner")
+_TAGS = ("gate", "single", "event", "generic", "manner", "filler", "locator")
+_FORMS = ("suffixes", "derived", "verb", "habit", "aversion")  # lists of words as they are written
 # Common words that English does not share, and ranges of letters, by which a language's file is found to be needed.
 _MARKERS = {
     "de": "und nicht kein keine nie niemals immer ist für ohne bevorzugt nutzer benutzer der auf bitte zeitzone",
@@ -17,6 +18,7 @@ _MARKERS = {
     "vi": "không luôn của và là người dùng đừng thích khi được",
 }
 _SCRIPTS = {"ru": "[\u0400-\u04ff]", "zh": "[一-鿿]", "ja": "[\u3041-\u30ff]", "ko": "[\uac00-\ud7a3]"}
+_SHORTEST_ROOT = 5  # "teacher" is said by "teaches", but "mother" not by "moth"
 _FAMILY = 6  # words that begin with this many equal letters are taken for relatives
 
 
@@ -47,8 +49,13 @@ class Lexicon:
         self.near: dict[str, str] = {}
         self.foreign: set[str] = set()  # function words of the other languages
         rows = [(name, *row) for name in ("en", *names) for row in _rows(name)]
-        self._suffixes = {word for _, key, words in rows if key == "suffixes" for word in words}
-        self._longest = max(map(len, self._suffixes))
+        forms = {form: {word for _, key, words in rows if key == form for word in words} for form in _FORMS}
+        self.verbs, self.habits = forms["verb"], forms["habit"]  # those that open an order, or a trait of the user
+        self.aversions = forms["aversion"]
+        self._derived = tuple(sorted(forms["derived"], key=len, reverse=True))
+        self._suffixes: dict[str, list[str]] = {}  # by their last letter, the longest first
+        for suffix in sorted(forms["suffixes"], key=len, reverse=True):
+            self._suffixes.setdefault(suffix[-1], []).append(suffix)
         for name, key, words in sorted(rows, key=lambda row: row[1] != "same"):
             self._learn(name, key, words)
 
@@ -57,7 +64,7 @@ class Lexicon:
             if "_" in word:
                 self.phrases.setdefault(word.partition("_")[0], set()).add(word.count("_") + 1)
         if key == "same":
-            head = self.exact(words[0])
+            head = self.same.get(stem := self.stem(words[0]), stem)
             for word in words:
                 self.same.setdefault(self.stem(word), head)
         elif key == "near":
@@ -73,9 +80,9 @@ class Lexicon:
                 self.scopes.update(map(self.exact, words))
         elif key in self.tags:
             self.tags[key].update(map(self.exact, words))
-        elif key != "suffixes":
+        elif key not in _FORMS or key == "aversion":
             new = [word for word in words if word not in self.kinds]
-            self.kinds.update(dict.fromkeys(new, key))
+            self.kinds.update(dict.fromkeys(new, "not" if key == "aversion" else key))
             if language != "en":
                 self.foreign.update(new)
 
@@ -83,9 +90,9 @@ class Lexicon:
         """`word` without its endings. Only inflection goes: "production" must not become "product"."""
         shortest = 1 if word >= "\uac00" else 3
         for _ in range(3):
-            for size in range(min(self._longest, len(word) - shortest), 0, -1):
-                if word[-size:] in self._suffixes:
-                    word = word[:-size]
+            for suffix in self._suffixes.get(word[-1:], ()):
+                if word.endswith(suffix) and len(word) - len(suffix) >= shortest:
+                    word = word[: -len(suffix)]
                     break
             else:
                 break
@@ -95,6 +102,10 @@ class Lexicon:
 
     def exact(self, word: str) -> str:
         stem = self.stem(word)
+        if stem not in self.same and (stem.endswith(self._derived) or word.endswith(self._derived)):
+            whole = word if word.endswith(self._derived) else stem
+            root = whole.removesuffix(next(ending for ending in self._derived if whole.endswith(ending)))
+            stem = self.stem(root) if len(root) >= _SHORTEST_ROOT else stem
         return self.same.get(stem, stem)
 
     def loose(self, exact: str) -> str:

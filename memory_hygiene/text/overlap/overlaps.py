@@ -1,15 +1,15 @@
 """Finds the repeats and contradictions among the texts of one store."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.overlap.candidates import candidates
-from memory_hygiene.text.overlap.entails import MASK, entails
-from memory_hygiene.text.overlap.entry import Entry, apart, owner_of, side_by_side
-from memory_hygiene.text.overlap.lists import are_one_list
-from memory_hygiene.text.overlap.pair import Match, Verdict, judge, matches
+from memory_hygiene.text.overlap.entails import MASK
+from memory_hygiene.text.overlap.entry import Entry, Sentence, apart, owner_of, side_by_side
+from memory_hygiene.text.overlap.pair import Verdict, judge, matches
 from memory_hygiene.text.overlap.removal import Place, choose_cuts, less
 from memory_hygiene.text.overlap.values import Overlap, Text
 from memory_hygiene.text.overlap.words import reader_for
@@ -24,7 +24,7 @@ def find_overlaps(texts: Sequence[Text]) -> list[Overlap]:
     found: list[Overlap] = []
     if len(distinct) > 1:
         reader = reader_for(texts[number].text for number in distinct)
-        owner = owner_of(texts)
+        owner = owner_of(texts, reader)
         entry_at = lru_cache(_HELD)(lambda number: Entry(texts[number], reader, owner))
         pairs = candidates([texts[number] for number in distinct], reader)
         found = _compare(entry_at, ((distinct[a], distinct[b]) for a, b in pairs))
@@ -62,37 +62,36 @@ def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]])
     cuttable: dict[tuple[int, int], float] = {}
     for first, second in pairs:
         a, b = entry_at(first), entry_at(second)
-        alike = matches(a, b)
-        elsewhere = bool(alike) and apart(a, b)
-        if not alike or (elsewhere and side_by_side(a, b)):
+        elsewhere = apart(a, b)
+        if elsewhere and side_by_side(a, b):
             continue
-        verdict = judge(a, b, alike)
-        if elsewhere:  # what the user wants holds under any topic; the rest is left to its heading
-            wishes = [
-                match for match in verdict.repeats if "wish" in a.sentences[match.a].kinds | b.sentences[match.b].kinds
+        verdict = judge(a, b, matches(a, b))
+        if elsewhere:
+            repeats = [
+                match for match in verdict.repeats if _holds_anywhere(a.sentences[match.a], b.sentences[match.b])
             ]
-            if wishes and not verdict.conflicts:
-                found.append(_duplicate(first, a, second, b, verdict._replace(repeats=wishes)))
+            if repeats and not verdict.conflicts:
+                found.append(_duplicate(first, a, second, b, verdict._replace(repeats=repeats)))
             continue
         if verdict.conflicts:
             found.append(_contradiction(first, a, second, b, verdict))
-            continue
-        if verdict.repeats:
+        elif verdict.repeats:
             found.append(_duplicate(first, a, second, b, verdict))
-        if any(_either_entails(a, b, match) for match in alike):
-            cuttable[first, second] = verdict.similarity
+        cuttable[first, second] = verdict.similarity
     removable = _removable(choose_cuts(entry_at, cuttable), cuttable)
     return removable + _still_news(found, removable, entry_at)
 
 
-def _either_entails(a: Entry, b: Entry, match: Match) -> bool:
-    x, y = a.sentences[match.a], b.sentences[match.b]
-    return entails(x, y) or entails(y, x) or (match.shared >= 3 and are_one_list(x, y))
+def _holds_anywhere(x: Sentence, y: Sentence) -> bool:
+    """What the user wants, and what is said of one path, hold under any topic. The rest is left to its heading."""
+    return "wish" in x.kinds | y.kinds or any(
+        "/" in word.loose and word.loose in y.terms for word in x.of_kind("literal")
+    )
 
 
-def _removable(cuts: dict[Place, Place], similarity: dict[tuple[int, int], float]) -> list[Overlap]:
+def _removable(cuts: list[tuple[Place, Place]], similarity: dict[tuple[int, int], float]) -> list[Overlap]:
     spans: dict[tuple[int, int], tuple[set[Span], set[Span]]] = {}
-    for (drop, ours), (keep, theirs) in cuts.items():
+    for (drop, ours), (keep, theirs) in cuts:
         dropped, kept = spans.setdefault((drop, keep), (set(), set()))
         dropped.update(ours)
         kept.update(theirs)
@@ -105,32 +104,48 @@ def _removable(cuts: dict[Place, Place], similarity: dict[tuple[int, int], float
 
 
 def _still_news(found: list[Overlap], removable: list[Overlap], entry_at: Callable[[int], Entry]) -> list[Overlap]:
-    """The other overlaps, less those that the cuts settle, and for each text only its nearest repeat."""
+    """The other overlaps, less those that the cuts settle, and for each text only its nearest repeats."""
     settled = {frozenset((overlap.drop, overlap.keep)) for overlap in removable}
     gone = {(overlap.drop, span) for overlap in removable for span in overlap.drop_spans}
     news = []
-    repeats: dict[int, int] = {}
+    repeats: Counter[int] = Counter()
     for overlap in sorted(found, key=lambda overlap: (not overlap.sure, -overlap.similarity)):
         if all((overlap.drop, span) in gone for span in overlap.drop_spans):
             continue
-        if any((overlap.keep, span) in gone for span in overlap.keep_spans):
+        if all((overlap.keep, span) in gone for span in overlap.keep_spans):
             continue
         if overlap.kind == "duplicate":
-            if frozenset((overlap.drop, overlap.keep)) in settled or overlap.drop in repeats:
+            if frozenset((overlap.drop, overlap.keep)) in settled or repeats[overlap.drop] >= 1 + overlap.sure:
                 continue
-            repeats[overlap.drop] = overlap.keep
+            repeats[overlap.drop] += 1
         news.append(overlap)
     return news
 
 
 def _duplicate(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) -> Overlap:
-    ours, theirs = a.spans([match.a for match in verdict.repeats]), b.spans([match.b for match in verdict.repeats])
-    if (b.weight, b.source.rank) > (a.weight, a.source.rank):
-        sides = first, second, ours, theirs
-    else:
-        sides = second, first, theirs, ours
+    """The side to give up is the one with nothing of its own, and then the one that says less."""
+    sides = []
+    for number, entry, other, places in (
+        (first, a, b, sorted({match.a for match in verdict.repeats})),
+        (second, b, a, sorted({match.b for match in verdict.repeats})),
+    ):
+        sentences = [entry.sentences[at] for at in places]
+        own = any(_has_own(sentence, other) for sentence in sentences)
+        sides.append((own, sum(one.weight for one in sentences), entry.source.rank, -number, entry.spans(places)))
+    (own, _, _, drop, ours), (_, _, _, keep, theirs) = sorted(sides)
     reason = "the same in other words" if verdict.sure else "much the same words"
-    return Overlap("duplicate", *sides, verdict.sure, False, round(verdict.similarity, 2), reason)
+    return Overlap(
+        "duplicate", -drop, -keep, ours, theirs, verdict.sure, False, round(verdict.similarity, 2), reason, not own
+    )
+
+
+def _has_own(sentence: Sentence, other: Entry) -> bool:
+    """Whether it holds a value, a name or a prohibition that the other text lacks."""
+    exacts = {key for theirs in other.sentences for key in theirs.exacts}
+    values = (word for word in sentence.content if word.kind != "term" or word.exact in sentence.names)
+    return any(word.exact not in exacts for word in values) or (
+        sentence.negated and not any(theirs.negated for theirs in other.sentences)
+    )
 
 
 def _contradiction(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) -> Overlap:

@@ -1,13 +1,16 @@
 """Judges two texts against each other: do they repeat or contradict each other, and where."""
 
+from math import sqrt
 from typing import NamedTuple
 
-from memory_hygiene.text.overlap.compare import difference, polarity, rivals, shared
-from memory_hygiene.text.overlap.conflict import Conflict, conflict
+from memory_hygiene.text.overlap.compare import difference, likeness, polarity, rivals, shared
+from memory_hygiene.text.overlap.conflict import Conflict, conflict, refusal
 from memory_hygiene.text.overlap.entails import MASK
 from memory_hygiene.text.overlap.entry import Entry
 from memory_hygiene.text.overlap.statement import CONDITIONS, Statement
 
+_MUCH = 0.42  # a cosine
+_MOST = 0.6  # of the shorter text
 _MOST_SENTENCES = 40  # of one text that are set against all of another's; beyond, only equal terms are looked up
 
 
@@ -54,6 +57,7 @@ def judge(a: Entry, b: Entry, found: list[Match]) -> Verdict:
     weight = sum([value for key, value in a.terms.items() if key in b.terms])
     similarity = 2 * weight / ((a.weight + b.weight) or 1)
     agreeing, conflicts, differs = _sort_out(a, b, found)
+    conflicts = conflicts or _refusals(a, b)
     strengths = [_strength(a, b, match) for match in agreeing]
     repeats = [match for match, strength in zip(agreeing, strengths, strict=True) if strength]
     sure = 2 in strengths
@@ -63,7 +67,33 @@ def judge(a: Entry, b: Entry, found: list[Match]) -> Verdict:
         if within or _alike(a, b, weight, similarity):
             repeats = repeats or agreeing
             sure = sure or within or similarity >= (0.4 if weight >= 5 and agreeing[0].likeness >= 0.45 else 0.5)
-    return Verdict(similarity, repeats, sure, conflicts)
+    if not (sure or differs or conflicts) and _share_much(a, b, weight):
+        repeats, sure = repeats or agreeing or [match for match in found[:1] if _is_clear(a, b, match)], True
+    return Verdict(similarity, repeats, sure and bool(repeats), conflicts)
+
+
+def _share_much(a: Entry, b: Entry, weight: float) -> bool:
+    """Whether two texts have so much of their vocabulary in common that they are one note, written twice."""
+    x, y = a.sentences[0], b.sentences[0]
+    labels = sum(word.weight for word in x.label if word in y.label)
+    enough = min(_MUCH * sqrt(a.weight * b.weight), _MOST * min(a.weight, b.weight))
+    return weight - labels >= 3 and weight >= enough and not rivals(x, y)
+
+
+def _is_clear(a: Entry, b: Entry, match: Match) -> bool:
+    x, y = a.sentences[match.a], b.sentences[match.b]
+    return MASK not in x.text + y.text and not difference(x, y) and same_subject(a, b, match)
+
+
+def _refusals(a: Entry, b: Entry) -> list[tuple[Match, Conflict]]:
+    return [
+        (Match(*((i, j) if one is a else (j, i)), likeness(x, y), shared(x, y)), clash)
+        for one, other in ((a, b), (b, a))
+        for i, x in enumerate(one.sentences[:_MOST_SENTENCES])
+        if x.negated and len(x.names) > 1
+        for j, y in enumerate(other.sentences[:_MOST_SENTENCES])
+        if (clash := refusal(x, y, other.terms.keys()))
+    ]
 
 
 def _sort_out(a: Entry, b: Entry, found: list[Match]) -> tuple[list[Match], list[tuple[Match, Conflict]], bool]:
@@ -111,7 +141,7 @@ def _strength(a: Entry, b: Entry, match: Match) -> int:
     alone = len(a.sentences) == len(b.sentences) == 1
     if match.shared < (1 if alone and match.likeness == 1 else 2):
         return 0
-    if match.likeness >= (0.6 if match.shared >= 3 else 0.8 if not alone else 0.66):
+    if match.likeness >= (0.6 if match.shared >= 3 or (x.mood and y.mood) else 0.8 if not alone else 0.66):
         return 2
     if contained >= 0.8 and (match.shared >= 4 or (contained == 1 and x.is_rule and y.is_rule)):
         return 2

@@ -1,151 +1,132 @@
-"""Chooses the sentences to cut, so that one copy of each always stays and a second run finds no more."""
+"""Chooses the text to cut, so that one copy of each thing always stays and a second run finds no more."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.overlap.entails import entails
-from memory_hygiene.text.overlap.entry import DENIED, Entry
-from memory_hygiene.text.overlap.lists import repeated_items
-from memory_hygiene.text.overlap.pair import matches
+from memory_hygiene.text.overlap.entry import Entry
+from memory_hygiene.text.overlap.leaning import free, goes_on
+from memory_hygiene.text.overlap.pieces import Pieces
+from memory_hygiene.text.overlap.values import Text
+from memory_hygiene.text.spans import touches
 
-Place = tuple[int, tuple[Span, ...]]  # a text, and the clauses of one of its sentences
+
+class Place(NamedTuple):
+    text: int
+    spans: tuple[Span, ...]
 
 
-def choose_cuts(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]]) -> dict[Place, Place]:
-    """Each sentence that can go, with the one that stays in its stead."""
+Cut = tuple[tuple[Span, ...], Place]  # what goes, and what stays in its stead
+Others = list[tuple[int, Pieces]]
+
+
+def choose_cuts(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]]) -> list[tuple[Place, Place]]:
+    """Each piece that can go, with the one that stays in its stead."""
     twins: dict[int, list[int]] = {}
     for a, b in pairs:
         twins.setdefault(a, []).append(b)
         twins.setdefault(b, []).append(a)
-    left = {number: entry_at(number) for number in twins}
-    merit = {number: (entry.source.rank, -number) for number, entry in left.items()}
-    order = sorted(twins, key=merit.__getitem__)
-    cuts: dict[Place, Place] = {}
+    entries = {number: entry_at(number) for number in twins}
+    left = {number: Pieces(entry.without(entry.source.leaving)) for number, entry in entries.items()}
+    merit = {number: (one.entry.source.rank, -number) for number, one in left.items()}
+    cuts: dict[int, list[Cut]] = {}
     # A cut changes what its neighbours are about, so what it touched is looked at again.
-    waiting = set(order)
+    waiting = set(twins)
     while waiting:
-        current = [number for number in order if number in waiting]
-        waiting = set()
-        for whole in (True, False):  # a text that can go entirely goes before any other is cut into
-            for number in current:
-                entry = left[number]
+        current, waiting = sorted(waiting, key=merit.__getitem__), set()
+        for find in (_whole, _sentences, _pieces):  # the larger cut first, since it leaves the better text
+            # Of two lists that share items, the shorter gives them up.
+            for number in sorted(current, key=lambda number: left[number].entry.weight * (find is _pieces)):
                 others = [(other, left[other]) for other in sorted(twins[number], key=merit.__getitem__, reverse=True)]
-                covered = _covered(entry, others)
-                going = (
-                    sorted(covered) if len(covered) == len(entry.sentences) else [] if whole else _free(entry, covered)
-                )
-                if going:
-                    cuts.update({(number, entry.sentences[at].spans): covered[at] for at in going})
-                    left[number] = entry.without(set(entry.spans(going)))
+                if found := find(left[number], others):
+                    gone = [span for spans, _ in cuts.get(number, ()) for span in spans]
+                    cuts.setdefault(number, []).extend((less(spans, gone), keep) for spans, keep in found)
+                    left[number] = Pieces(left[number].entry.without([span for spans, _ in found for span in spans]))
                     waiting.update((number, *twins[number]))
-    items = _item_cuts(left, twins)
-    gone: dict[int, list[Span]] = {}
-    for number, spans in items:
-        gone.setdefault(number, []).extend(spans)
-    survivors = {place: _survivor(place, some) for some in (cuts, items) for place in some}
-    return {
-        place: (keep, less(spans, gone.get(keep, []))) for place, (keep, spans) in survivors.items() if keep != place[0]
-    }
+
+    sources = {number: entry.source for number, entry in entries.items()}
+    chosen = (
+        (Place(number, _words_of(sources[number], spans)), _survivor(keep, sources, cuts))
+        for number, found in cuts.items()
+        for spans, keep in found
+    )
+    return [(drop, keep) for drop, keep in chosen if drop.text != keep.text and drop.spans]
 
 
-def less(spans: tuple[Span, ...], holes: list[Span]) -> tuple[Span, ...]:
+def _survivor(place: Place, sources: dict[int, Text], cuts: dict[int, list[Cut]]) -> Place:
+    # A keeper was still there when it was chosen, so the chain runs forward in time and ends.
+    while True:
+        later = [cut for cut in cuts.get(place.text, ()) if any(touches(span, place.spans) for span in cut[0])]
+        if spans := _words_of(sources[place.text], less(place.spans, (span for cut in later for span in cut[0]))):
+            return Place(place.text, spans)
+        place = later[-1][1]
+
+
+def _words_of(source: Text, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """The spans less what leaves anyway, and less the bare punctuation that is then left."""
+    return tuple(
+        (start, end) for start, end in less(spans, source.leaving) if any(map(str.isalnum, source.text[start:end]))
+    )
+
+
+def less(spans: tuple[Span, ...], holes: Iterable[Span]) -> tuple[Span, ...]:
     for start, end in holes:
         pieces = [piece for left, right in spans for piece in ((left, min(right, start)), (max(left, end), right))]
         spans = tuple((left, right) for left, right in pieces if left < right)
     return spans
 
 
-def _survivor(place: Place, cuts: dict[Place, Place]) -> Place:
-    # A keeper was still there when it was chosen, so the chain runs forward in time and ends.
-    while place in cuts:
-        place = cuts[place]
-    return place
-
-
-def _covered(entry: Entry, others: list[tuple[int, Entry]]) -> dict[int, Place]:
+def _covered(drop: Pieces, others: Others) -> dict[int, Place]:
     covered: dict[int, Place] = {}
-    for number, other in others:
-        found: dict[int, int] = {}
-        for match in matches(entry, other):
-            if match.a not in found and stands_for(other, match.b, entry, match.a):
-                found[match.a] = match.b
-        steps = [found[at] for at in sorted(found)]
-        if (entry.ordered or other.ordered) and not (
-            len(steps) == len(entry.sentences) and steps == sorted(set(steps))
-        ):
+    count = len(drop.entry.sentences)
+    for number, keep in others:
+        found = drop.said_by(keep)
+        steps = [there for there, _ in found.values()]
+        if (drop.entry.ordered or keep.entry.ordered) and not (len(steps) == count and steps == sorted(set(steps))):
             continue
-        places = {at: (number, other.sentences[there].spans) for at, there in found.items()}
-        if len(places) == len(entry.sentences):
+        places = {at: Place(number, spans) for at, (_, spans) in found.items()}
+        if len(places) == count:
             return places
         covered = places | covered
     return covered
 
 
-def stands_for(keep: Entry, there: int, drop: Entry, here: int) -> bool:
-    """Whether a sentence of `keep`, read where it stands, says all that a sentence of `drop` says where it stands."""
-    theirs, ours = keep.sentences[there], drop.sentences[here]
-    if not entails(theirs, ours) or not drop.is_about(keep.topic(there)):
-        return False
-    general = ours.is_rule and "refer" not in ours.kinds and DENIED not in drop.topic(here)
-    if not ours.personal and ours.words[0].kind in ("wish", "user", "light", "not") and _names_someone(drop, here):
-        general = False  # its subject is left out, and may be the one named before
-    if not (keep.is_about(drop.topic(here)) or (general and not keep.topic(there))):
-        return False
-    if (
-        "refer" in ours.kinds
-        and here
-        and not (there and keep.sentences[there - 1].exacts >= drop.sentences[here - 1].exacts)
-    ):
-        return False
-    if ours.weight < 2 and len(drop.sentences) > 1 and not (general or keep.terms.keys() >= drop.terms.keys()):
-        return False
-    # Under a heading of its own a rule says less, and a fact says more.
-    narrower = keep.scope - drop.scope - drop.terms.keys()
-    wider = drop.scope - keep.scope - keep.terms.keys()
-    return not (narrower if general else wider)
+def _whole(drop: Pieces, others: Others) -> list[Cut]:
+    sentences = drop.entry.sentences
+    covered = _covered(drop, others)
+    return [(sentences[at].spans, keep) for at, keep in covered.items()] if len(covered) == len(sentences) else []
 
 
-def _names_someone(entry: Entry, at: int) -> bool:
-    opening = entry.sentences[at].words[0]
-    return (opening.kind in ("wish", "user") or opening.low.endswith("s")) and any(entry.topic(at).values())
-
-
-def _item_cuts(left: dict[int, Entry], twins: dict[int, list[int]]) -> dict[Place, Place]:
-    """The items that a list shares with a fuller one. A list only gets shorter, so the fuller one stays the fuller."""
-    cuts: dict[Place, Place] = {}
-    for number, others in twins.items():
-        drop = left[number]
-        for other in others:
-            keep = left[other]
-            for match in matches(drop, keep) if keep.scope == drop.scope else ():
-                if (drop.sentences[match.a].weight, -number) > (keep.sentences[match.b].weight, -other):
-                    continue
-                if drop.is_about(keep.topic(match.b)) and keep.is_about(drop.topic(match.a)):
-                    for span, twin in repeated_items(drop, match.a, keep, match.b):
-                        cuts.setdefault((number, (span,)), (other, (twin,)))
-    return cuts
-
-
-def _free(entry: Entry, covered: dict[int, Place]) -> list[int]:
+def _sentences(drop: Pieces, others: Others) -> list[Cut]:
     """The covered sentences that what stays of their text does not lean on."""
-    going: list[int] = []
-    following = None  # the next sentence that stays
-    for at in reversed(range(len(entry.sentences))):
-        sentence = entry.sentences[at]
-        if at in covered and (following is None or not _leans_on(entry, following, at)):
-            going.append(at)
-        elif sentence.words:
-            following = at
-    return going
+    entry = drop.entry
+    covered = _covered(drop, others) if len(entry.sentences) > 1 else {}
+    return [(entry.sentences[at].spans, covered[at]) for at in free(entry, covered)]
 
 
-def _leans_on(entry: Entry, following: int, at: int) -> bool:
-    sentence, later = entry.sentences[at], entry.sentences[following]
-    if (at == 0 and entry.start) or "refer" in later.kinds or later.words[0].kind in ("mark", "why", "after", "and"):
-        return True
-    if later.words[0].kind == "user" and not later.personal and not sentence.personal:
-        return True  # "she", of someone whom the sentence names
-    subject = sentence.subject()
-    if at == 0:
-        return bool(subject)
-    return any(firm and key not in entry.sentences[0].terms and key not in later.terms for key, firm in subject.items())
+def _pieces(drop: Pieces, others: Others) -> list[Cut]:
+    others = [(number, keep) for number, keep in others if not keep.entry.ordered]
+    return [*_items(drop, others)] or [*_asides(drop, others)]
+
+
+def _items(drop: Pieces, others: Others) -> Iterator[Cut]:
+    entry = drop.entry
+    for at, sentence in enumerate(entry.sentences):
+        near = [(number, keep) for number, keep in others if len(sentence.terms.keys() & keep.entry.terms.keys()) > 1]
+        items = drop.items(at) if near else []
+        found: list[Cut] = []
+        for claim in items:
+            said = ((number, keep.saying(entry, at, claim.statement)) for number, keep in near if claim.loose)
+            found += [((claim.span,), Place(number, piece.spans)) for number, piece in said if piece][:1]
+        pointed_at = at + 1 < len(entry.sentences) and goes_on(entry.sentences[at + 1])
+        # A pronoun after it may stand for any item, and one item stays to carry the label or the verb.
+        yield from () if pointed_at else found[: max(len(items) - 1, 1)]
+
+
+def _asides(drop: Pieces, others: Others) -> Iterator[Cut]:
+    for claim in drop.asides:
+        said = ((number, twin) for number, keep in others for twin in keep.asides[:20])
+        twins = (Place(number, (twin.span,)) for number, twin in said if entails(twin.statement, claim.statement))
+        if place := next(twins, None):
+            yield (claim.span,), place

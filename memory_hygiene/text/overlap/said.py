@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memory_hygiene.text.overlap.compare import own, polarity, restates, rivals, shared, substituted, swapped
+from memory_hygiene.text.overlap.compare import (
+    difference,
+    own,
+    polarity,
+    restates,
+    rivals,
+    shared,
+    substituted,
+    swapped,
+)
 from memory_hygiene.text.overlap.conflict import conflict
 from memory_hygiene.text.overlap.entails import entails
 from memory_hygiene.text.overlap.entry import Entry, Sentence, body_start
@@ -13,6 +22,7 @@ from memory_hygiene.text.overlap.verbatim import affirms, changed_clauses, fold,
 from memory_hygiene.text.overlap.words import reader_for
 
 _CANDIDATES = 8
+_MOST_SENTENCES = 400
 _NUMBER = 0.4  # what a number counts for: it may have been brought up to date
 _ASIDE = 0.25  # what a reason or a bracket counts for: shortening drops these first
 
@@ -95,7 +105,14 @@ def speaks_of_another(statement: Statement, echo: Echo) -> bool:
     if gone and (own(sentence, statement, "name") or rivals(statement, sentence)):
         return True
     words = [{word.kind for word in x.content if word.loose not in y.terms} for x, y in _both(statement, sentence)]
-    return "term" in words[0] & words[1] and substituted(statement, sentence)
+    both = words[0] & words[1]
+    return "term" in both and (
+        substituted(statement, sentence) or ("literal" in both and _open_apart(statement, sentence))
+    )
+
+
+def _open_apart(a: Statement, b: Statement) -> bool:
+    return all(x.content[0].loose not in y.terms for x, y in _both(a, b))
 
 
 def _both(a: Statement, b: Statement) -> tuple[tuple[Statement, Statement], ...]:
@@ -144,8 +161,19 @@ def says(text: str, clause: str) -> bool:
     wanted = [sentence for sentence in entry_of(clause, reader).sentences if sentence.content]
     sentences = entry_of(text, reader).sentences
     known: dict[str, Statement] = {fold(sentence.text): sentence for sentence in sentences}
-    near = list(known.values())[:400]
+    near = list(known.values())[:_MOST_SENTENCES]
     return bool(wanted) and all(fold(x.text) in known or any(_states(y, x) for y in near) for x in wanted[:40])
+
+
+def limits(text: str, clause: str) -> bool:
+    """Whether the text has the clause only with a limit on it, as "never deploy on Fridays" has "never deploy"."""
+    reader = reader_for((text, clause))
+    sentences = entry_of(text, reader).sentences[:_MOST_SENTENCES]
+    for x in entry_of(clause, reader).sentences[:_MOST_SENTENCES]:
+        fuller = [y for y in sentences if x.terms.keys() <= y.terms.keys()]
+        if fuller and all(difference(x, y) == "scope" and not entails(y, x) for y in fuller):
+            return True
+    return False
 
 
 def _states(sentence: Statement, clause: Statement) -> bool:
@@ -154,5 +182,5 @@ def _states(sentence: Statement, clause: Statement) -> bool:
     if entails(sentence, clause):
         return True
     if quotes(sentence.text, clause.text):
-        return polarity(clause, sentence) == "same"
+        return polarity(clause, sentence) == "same" and difference(clause, sentence) != "scope"
     return clause.weight >= 2 and restates(sentence, clause)

@@ -1,6 +1,7 @@
 """One clause, taken apart into what comparing needs: terms, values, names, and what is negated."""
 
 from functools import cached_property
+from typing import Literal
 
 from memory_hygiene.text.overlap.lexicon import Lexicon
 from memory_hygiene.text.overlap.words import CONTENT, Word
@@ -10,6 +11,8 @@ CONDITIONS = frozenset(("limit", "except"))
 RELATIONS = frozenset(("before", "after", "toward", "pivot", "over"))
 _OPENERS = frozenset(("comma", "colon", "close", "and", "with", "why", "without", "instead")) | CONDITIONS
 _NEW_VERB = frozenset(("strong", "wish", "light", "is", "except", "why", "user"))
+_LIGHT_ORDERS = frozenset(("use", "keep", "give", "make", "put", "avoid", "skip", "don't", "no"))
+_PARTICLE = 0.2  # the weight of a lone kana
 _LONGEST = 150  # words; a longer clause is compared by its start, and is never taken to be covered
 _LONGEST_LABEL = 8
 
@@ -108,7 +111,9 @@ class Statement:
         for word, following in zip(self.words, [*self.words[1:], None], strict=False):
             if word.kind == "term":
                 # At the start of a sentence only a subject is a name: "Anna prefers", but not "Summarise".
-                subject = not opening or (following is not None and following.kind in ("wish", "is"))
+                subject = not opening or (
+                    following is not None and following.kind in ("wish", "is") and following.low != "are"
+                )
                 proper = word.capital and not german and (subject or not word.raw.istitle())
                 if word.exact in lexicon.groups or (proper and not self._is_common(word)):
                     found[word.exact] = word
@@ -133,7 +138,49 @@ class Statement:
     def is_rule(self) -> bool:
         """Whether it instructs or states a wish, and so holds wherever nothing limits it."""
         opening = self.words[0].kind if self.words else ""
-        return not self.kinds.isdisjoint(("wish", "strong", "never")) or opening in ("not", "light", "user")
+        return bool(self.mood) or opening in ("not", "light", "user")
+
+    @cached_property
+    def mood(self) -> Literal["order", "wish", "trait", ""]:
+        """Whether it plainly instructs, says what someone wants, or says what the user is or does."""
+        if "wish" in self.kinds or any(word.low in self.lexicon.aversions for word in self.of_kind("not")):
+            return "wish"
+        body = self.words[len(self.label) + 1 :] if self.label else self.words
+        obliged = not self.kinds.isdisjoint(("strong", "never")) or any(
+            w.low == "should" for w in self.of_kind("light")
+        )
+        if obliged or (body and self.commands(body)):
+            return "order"
+        return "trait" if body and (body[0].kind == "user" or body[0].low in self.lexicon.habits) else ""
+
+    def commands(self, words: list[Word]) -> bool:
+        """Whether these words open with an imperative."""
+        first = words[0].low
+        told = first in self.lexicon.verbs or first in _LIGHT_ORDERS
+        return told and all(word.kind not in ("is", "colon") for word in words[1:4])
+
+    @cached_property
+    def essence(self) -> list[Word]:
+        """The content less its filler, which another wording need not have."""
+        tags = self.lexicon.tags
+        found = []
+        for at, word in enumerate(self.words):
+            following = self.words[at + 1 : at + 5]
+            if word.exact in tags["filler"]:
+                alone = any(word in part and len(keys_of(part)) == 1 for part in self.parts)
+                spare = not (alone or word.exact in self.names or (following and following[0].kind == "number"))
+            elif word.exact == "answer" and self.tagged("manner"):  # "be brief" is said by "brief answers"
+                spare = not self.negated or word.loose not in self.shadow
+            elif word.exact in tags["locator"]:  # "is served at <address>"
+                ahead = [other.kind for other in following if other.kind not in ("stop", "refer")]
+                spare = ahead[:2] in (["place", "literal"], ["place", "number"])
+            else:  # "ask first" is said by "ask before"
+                spare = word.weight <= _PARTICLE or (
+                    word.exact == "first" and not self.kinds.isdisjoint(("before", "without"))
+                )
+            if not spare:
+                found.append(word)
+        return found or self.content
 
 
 def _in_english(words: list[Word], lexicon: Lexicon) -> list[Word]:

@@ -14,6 +14,8 @@ class Text:
     clauses: tuple[Span, ...]
     scope: tuple[str, ...] = ()  # its Markdown heading path
     rank: int = 0  # of two equally specific copies the higher stays; on a tie, the earlier
+    profile: bool = False  # whether it stands in the file about the user
+    leaving: tuple[Span, ...] = ()  # what is cut for other reasons, and so can stand for nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class Overlap:
     removable: bool  # cutting `drop_spans` loses nothing
     similarity: float
     reason: str  # quotes neither text
+    mergeable: bool = True  # `drop_spans` hold no value, name or negation that the other lacks
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ _DENSE = "\u0e00-\u0e7f\u3041-\u30ff\u3400-\u9fff"
 _PIECES = rf"([{_DENSE}]++|[。、「」『』《》【】])"
 _NUMBER = r"([<>≤≥$€£¥]?)[~≈#]?([+-]?\d[\d.,:]*+)-?([^\W\d_]{0,7}|[%+€$])"
 _DATE = r"(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?(?:t[\d:z]*+)?"
+_FILLER = 0.4  # what a word counts for that a rewording adds or drops at will
 _LONGEST_TOKEN = 300
 _MEMO_SIZE = 200_000
 _BLANK = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
@@ -190,7 +191,8 @@ class Reader:
         exact = lexicon.exact(low)
         if exact.isdigit():
             return Word("number", low, exact, exact, raw, 1.0)
-        return Word("term", low, exact, lexicon.loose(exact), raw, 1.0, raw != raw.lower())
+        weight = _FILLER if exact in lexicon.tags["filler"] else 1.0
+        return Word("term", low, exact, lexicon.loose(exact), raw, weight, raw != raw.lower())
 
 
 def steps(path: str) -> list[str]:

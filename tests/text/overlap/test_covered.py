@@ -31,7 +31,7 @@ def test_only_the_clause_that_the_passage_says_is_covered():
 
 
 def test_a_rewording_with_a_word_of_its_own_is_not_sure():
-    assert [c[2:] for c in covers("Export the whole subscriber list from Listmonk as CSV before every send")] == [
+    assert [c[2:] for c in covers("Export the complete subscriber list from Listmonk as CSV before every send")] == [
         (True, False)
     ]
 
