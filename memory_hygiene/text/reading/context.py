@@ -8,6 +8,8 @@ from memory_hygiene.text.reading.events import is_about_work
 from memory_hygiene.text.reading.groups import SEGMENT, groups, lines, sentences
 from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, NOTHING_SAID, STATED, SURE, Unit, Verdict
 
+_LISTED = Verdict("fact", STATED)
+
 
 def _shelter(segment: list[Unit]) -> None:
     """What hangs on a rule or a fact by a comma or colon is part of it, unless it says when."""
@@ -29,7 +31,7 @@ def _shelter(segment: list[Unit]) -> None:
 def _lead_in(segment: list[Unit]) -> None:
     """A time before a comma belongs to the stale words after it."""
     for following, unit in pairwise(reversed(segment)):
-        hinted = HINT <= unit.lean < following.lean and not stories.may_last(unit)
+        hinted = HINT <= unit.lean < following.lean and not unit.verb.tense and not stories.may_last(unit)
         if following.lean >= LIKELY and following.joint == "comma" and hinted:
             unit.verdict = unit.verdict._replace(lean=following.lean)
 
@@ -44,7 +46,9 @@ def _under_date(sentence: list[Unit]) -> None:
     """After a date that heads a sentence, a weak sign is enough."""
     dated = False
     for unit in sentence:
-        if dated and unit.lean >= HINT and not stories.may_last(unit):
+        dated = dated and unit.joint != "semi"
+        settled = unit.verdict.carries == "result" and not is_about_work(unit) and "changed" not in unit.verb.kinds
+        if dated and unit.lean >= HINT and not settled and not stories.may_last(unit):
             unit.confirm()
         elif dated and _reports_setup(unit):
             unit.verdict = Verdict("event", SURE, (unit.verb.word,))
@@ -53,13 +57,13 @@ def _under_date(sentence: list[Unit]) -> None:
 
 
 def _weigh_sentence(sentence: list[Unit]) -> None:
-    if labels.lists_values(sentence):
-        for unit in sentence:
-            unit.verdict = unit.verdict if unit.lean < HINT else NOTHING_SAID
-        return
     _under_date(sentence)
     frame = guard = None
     for segment in groups(sentence, SEGMENT):
+        if labels.lists_values(segment):
+            for unit in segment:
+                unit.verdict = unit.verdict if unit.lean < HINT else _LISTED
+            continue
         if guard and guard.lean == STATED and segment[0].joint == "semi":
             guard = None
         frame, guard = labels.under_labels(segment, frame, guard)
@@ -88,7 +92,7 @@ def _weigh_aside(host: Unit, one: Unit) -> None:
         one.confirm()
     elif len(one.hits) < 2 and one.verdict.nature == "event" and not one.is_timed and "finished" not in one.found:
         one.verdict = NOTHING_SAID
-    elif "changed" in one.verb.kinds or one.opens_with("changed") or _is_count(one):
+    elif "changed" in one.verb.kinds or one.opens_with("changed") or one.opens_with("obsolete") or _is_count(one):
         one.confirm()
 
 

@@ -4,7 +4,7 @@ from typing import cast
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import pattern
-from memory_hygiene.text.cues import DATE, NUMBER
+from memory_hygiene.text.cues import DATE, NUMBER, VERSION
 from memory_hygiene.text.reading.events import is_about_work
 from memory_hygiene.text.reading.groups import bracketed, lines, with_asides
 from memory_hygiene.text.reading.labels import names_finished
@@ -22,6 +22,7 @@ REASONS = {
 }
 _NEEDED = "but the text after it may depend on it"
 _BRACKETS = "but it holds a rule in brackets"
+_STILL_OPEN = "but the trouble before it should then go too"
 _OCCASION = "but it says when the rule after it applies"
 _CARRIED = {
     "": "",
@@ -31,8 +32,10 @@ _CARRIED = {
     "life": "but it may be a lasting fact about a person",
 }
 STAMP_WORDS = frozenset({"stamp", "on", "as-of", "since", "weekday", "article", DATE})
+_AROUND_MENDED = STAMP_WORDS | {"mended", "filler", "recent", "today", "now", "perfect", "be", "was", "have", VERSION}
 _NOT_A_NAME = frozenset({"was", "have", "be", "filler", "perfect", NUMBER})
 _NEW_SENTENCE = ("stop", "item")
+_APART = (*_NEW_SENTENCE, "semi")
 
 
 def _is_bare_stamp(run: list[Unit]) -> bool:
@@ -87,6 +90,12 @@ def _leans_on(scan: Scan, run: list[Unit], kept: Unit, first: bool) -> bool:
     return names_it and (subjectless or ("preference" in kept.hits[0][0] and not run[0].verb.opens))
 
 
+def _only_mends(run: list[Unit]) -> bool:
+    """Whether a run says "fixed" and not what. The trouble before it would be left to read as still there."""
+    kinds = [kinds for kinds, _ in run[0].hits]
+    return any("mended" in one for one in kinds) and all(not _AROUND_MENDED.isdisjoint(one) for one in kinds)
+
+
 def _holds_more(unit: Unit) -> bool:
     return any(one.lean == FIRM and (len(one.hits) > 2 or one.verb.tense != "command") for one in bracketed(unit))
 
@@ -100,7 +109,7 @@ def _absorb_labels(line: list[Unit], has_children: bool) -> None:
         least = rest if heads else sentence
         if unit.label and least and least.lean >= LIKELY and not (has_children and heads):
             unit.verdict = unit.verdict if unit.lean == least.lean else least.verdict
-        elif unit.label and least and unit.lean >= LIKELY and "finished" not in unit.hits[-1][0]:
+        elif unit.label and least and unit.lean >= LIKELY and not names_finished(unit):
             stamped = unit.dates and "stamp" in unit.found and "stamp" not in unit.hits[0][0] and least.lean > FIRM
             keeps = "log" in unit.found or not unit.is_timed or unit.verdict.carries or stamped
             unit.verdict = NOTHING_SAID if keeps else unit.verdict
@@ -111,14 +120,12 @@ def _absorb_labels(line: list[Unit], has_children: bool) -> None:
 
 
 def _runs(units: list[Unit]) -> list[tuple[int, int]]:
-    """Stretches of units that are alike stale, as ranges of indexes."""
+    """Clauses whose units are alike stale, as ranges of indexes."""
     found: list[tuple[int, int]] = []
     for index, unit in enumerate(units):
         if unit.lean < LIKELY:
             continue
-        before = units[index - 1]
-        alike = unit.joint not in _NEW_SENTENCE or unit.verdict.nature == before.verdict.nature
-        if found and found[-1][1] == index and unit.lean == before.lean and alike:
+        if found and found[-1][1] == index and unit.lean == units[index - 1].lean and unit.joint not in _APART:
             found[-1] = (found[-1][0], index + 1)
         else:
             found.append((index, index + 1))
@@ -163,6 +170,8 @@ def _line_cuts(scan: Scan, line: list[Unit], bracket: Span | None = None, suppor
             doubt = _OCCASION
         elif (following and not bracket and _leans_on(scan, run, following, first)) or (supports and not kept):
             doubt = _NEEDED
+        elif (bracket or (kept and kept[0] < start)) and _only_mends(run):
+            doubt = _STILL_OPEN
         elif any(map(_holds_more, run)):
             doubt = _BRACKETS
         cuts.append(_cut(run, span, doubt))

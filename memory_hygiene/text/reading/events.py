@@ -12,7 +12,7 @@ from memory_hygiene.text.reading.signs import FIRM, HINT, LIKELY, STATED, SURE, 
 
 _ONCE = frozenset({"episode", TICKET})
 _WORK = _ONCE | {"work", CLOCK, VERSION}
-_DEEDS = frozenset({"happened", "handled", "changed"})
+DEEDS = frozenset({"happened", "handled", "changed"})
 _AFTER_DEED = frozenset({"conjunction", "recent", "cause"})
 _ROUTINE = frozenset({"habit", "deadline", "condition"})
 _NAMES = frozenset({NUMBER, THING, VERSION, "filler"})
@@ -57,13 +57,17 @@ def is_reported(unit: Unit) -> bool:
     subject = hits[: verb.at]
     after = hits[verb.at + 1][0] if verb.at + 1 < len(hits) else None
     ends = after is None or not _AFTER_DEED.isdisjoint(after)
-    deed = not _DEEDS.isdisjoint(verb.kinds)
+    deed = not DEEDS.isdisjoint(verb.kinds)
     if "obsolete" in verb.kinds:
         return not is_plural(subject[-1])
     if any(TICKET in kinds or "numbered" in kinds for kinds, _ in subject):
         return deed or ends
     if any("routine" in kinds for kinds, _ in hits[verb.at :]):
         return False
+    if len(subject) > 1 and NUMBER in subject[-1][0] and "work" in subject[-2][0]:
+        return deed and "stative" not in verb.kinds  # "invoice 2031 sent"
+    if "checked" in verb.kinds and not verb.opens and (ends or not is_plural(subject[-1])):
+        return after is None or "means" not in after
     head = next((kinds for kinds, _ in reversed(subject) if _NAMES.isdisjoint(kinds)), NOTHING)
     if "episode" in head:
         routine = is_plural(subject[-1]) or (after and "means" in after and "happened" not in verb.kinds)
@@ -77,6 +81,12 @@ def is_reported(unit: Unit) -> bool:
 def _ends_at_thing(unit: Unit) -> bool:
     """Whether a change names the address or path that it led to."""
     return any("target" in lead and THING in kinds for (lead, _), (kinds, _) in pairwise(unit.hits))
+
+
+def _makes_several(unit: Unit) -> bool:
+    """Whether a number of things were made, and none is named: "created 6 decks"."""
+    after = unit.hits[unit.verb.at + 1 :]
+    return bool(after) and NUMBER in after[0][0] and not unit.found.keys() & {THING, "measure", "biography"}
 
 
 def _lasts(unit: Unit, kinds: frozenset[str], today: date) -> Verdict | None:
@@ -96,8 +106,10 @@ def _carried(unit: Unit, kinds: frozenset[str], evidence: tuple[str, ...]) -> Ve
     narrated, once = is_narrated(unit), unit.has(_ONCE)
     if "reacted" in found or ("ruling" in kinds and verb.opens and not once and NUMBER not in found):
         return Verdict("event", LIKELY, evidence, "reaction")
+    if "made" in kinds and verb.opens and _makes_several(unit):
+        return None
     result = "adopted" in kinds or "stative" in kinds or ("change" in found and "act" not in found)
-    if result and _DEEDS.isdisjoint(kinds) and (leads_somewhere(unit) or not (narrated or once)):
+    if result and DEEDS.isdisjoint(kinds) and (leads_somewhere(unit) or not (narrated or once)):
         return Verdict("event", LIKELY if verb.finite or narrated else HINT, evidence, "result")
     describes = "changed" in kinds or "made" in kinds or ("handled" in kinds and verb.opens and not verb.finite)
     placed = describes and THING in found and not narrated and not once
@@ -121,7 +133,9 @@ def event(unit: Unit, today: date) -> Verdict:
         return verdict
     if is_narrated(unit) or "finished" in kinds or "act" in found or "happened" in kinds or is_reported(unit):
         return Verdict("event", SURE, evidence)
-    if unit.has(_ONCE) and (verb.finite or verb.opens or not verb.kinds.isdisjoint(_DEEDS)):
+    if "made" in kinds and _makes_several(unit):
+        return Verdict("event", SURE, evidence)
+    if unit.has(_ONCE) and (verb.finite or verb.opens or not verb.kinds.isdisjoint(DEEDS)):
         return Verdict("event", SURE, evidence)
     if "changed" in kinds:
         plain = "target" not in found and (verb.opens or verb.finite)

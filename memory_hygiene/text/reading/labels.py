@@ -49,7 +49,7 @@ def _under(unit: Unit, frame: Verdict) -> None:
         ordered = unit.verb.tense == "command" and unit.verdict.evidence == (unit.verb.word,)
         if ordered and frame.nature == "passing" and "condition" not in unit.found:
             unit.verdict = frame
-    elif frame.lean == SURE and not unit.has(GENERAL):
+    elif frame.lean == SURE:
         # Under a date, "the API allows 100 calls" is something learned that day.
         stated = unit.lean == STATED and "be" not in unit.verb.kinds and "result" not in unit.found
         unit.verdict = frame._replace(lean=LIKELY, carries="result") if stated and frame.nature == "event" else frame

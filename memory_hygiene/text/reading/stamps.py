@@ -12,6 +12,7 @@ from memory_hygiene.text.reading.values import Cut
 
 _DATE_IS_FACT = frozenset({"life", "deadline", "pinned"})
 _DATED_THING = _DATE_IS_FACT | {"occasion", "habit"}
+_NO_REMARK = _DATE_IS_FACT | {"habit", THING}
 _TAG_REASON = "A version number changes with the next upgrade, and the tool or skill itself tells it."
 _BUILD = r"(?:,? (?:build|commit) [\da-f]{7,40}\b)?"
 _TAG_END = r"(?![\w+/-]|\.\w| or | and )"
@@ -52,36 +53,76 @@ def _follows_telling(scan: Scan, unit: Unit, at: int) -> bool:
     return bool(told) and (not before or told.split()[-1] in before or before[-1].endswith(told))
 
 
-def inline_stamps(scan: Scan, unit: Unit) -> list[Cut]:
+def _with_lead(scan: Scan, unit: Unit, one: Dated) -> Span | None:
+    """A date together with the word that gives it its role, before or after it."""
+    start, end = one.when.span
+    if not one.lead:
+        return start, end
+    word = re.escape(one.lead)
+    if lead := pattern(rf"(?i){word} ?(?:the )?\Z").search(scan.text, max(unit.start, start - 24), start):
+        return lead.start(), end
+    trail = pattern(rf" ?{word}").match(scan.text, end)
+    return (start, trail.end()) if trail else None
+
+
+def _tag(scan: Scan, unit: Unit, one: Dated, span: Span) -> Span | None:
+    """A date together with its "added" or "updated": in square brackets, or at the end of a label."""
+    start, end = span
+    word = unit.found.get("stamp", "")
+    tag = pattern(r"\[([^\W\d]{0,20}+) ?\Z").search(scan.text, max(unit.start, start - 24), start)
+    if tag and scan.text.startswith("]", end) and tag[1].lower() in ("", word) and not unit.has(_DATE_IS_FACT):
+        return tag.start(), end + 1
+    if not (word and unit.label and end == unit.end) or one.role == "since" or unit.has(_DATED_THING):
+        return None
+    before = scan.text[unit.start : start].rstrip()
+    return (unit.start + len(before) - len(word), end) if before.lower().endswith(f" {word}") else None
+
+
+def _only_says_when(scan: Scan, unit: Unit, one: Dated, start: int) -> bool:
+    """Whether a date opens a clause, follows "said", or is the day of a change whose result stays."""
+    opens = start <= unit.start + 2 and bool(one.when.day) and (one.when.has_year or one.role == "on")
+    if opens and not unit.has(_DATE_IS_FACT):
+        return True
+    if one.role == "since" or not _is_precise(one):
+        return False
+    if unit.verdict.carries in ("result", "reaction") and unit.verb.tense and one.when.day and len(unit.dates) == 1:
+        return True
+    own = "deadline" not in unit.found and ("onset" not in unit.found or unit.verb.opens)
+    return own and _follows_telling(scan, unit, start)
+
+
+def _inline(scan: Scan, unit: Unit) -> list[Cut]:
     """Stamps among the words of a clause: "as of May", "decided on 3 May to"."""
     found = []
     for one in unit.dates if "life" not in unit.found else ():
-        start, end = one.when.span
-        if not _is_behind(one):
+        span = _with_lead(scan, unit, one) if _is_behind(one) else None
+        if not span:
             continue
-        if one.lead:
-            word = re.escape(one.lead)
-            lead = pattern(rf"(?i){word} ?(?:the )?\Z").search(scan.text, max(unit.start, start - 24), start)
-            trail = None if lead else pattern(rf" ?{word}").match(scan.text, end)
-            if not lead and not trail:
-                continue
-            start, end = lead.start() if lead else start, trail.end() if trail else end
-        if unit.label and end == unit.end and one.role != "since" and not unit.has(_DATED_THING):
-            told = unit.found.get("stamp", "")
-            words = scan.text[unit.start : start].rstrip()
-            if told and words.lower().endswith(f" {told}"):  # "Settings updated 2026-05-09:"
-                found.append(_cut((unit.start + len(words) - len(told), end), True, one))
-                continue
-        heads = start <= unit.start + 2 and bool(one.when.day) and (one.when.has_year or one.role == "on")
-        changed = unit.verdict.carries in ("result", "reaction") and unit.verb.tense and one.when.day
-        happened = changed and one.role != "since" and len(unit.dates) == 1
-        said = one.role != "since" and _follows_telling(scan, unit, start) and "deadline" not in unit.found
-        said = said and ("onset" not in unit.found or unit.verb.opens)
-        if one.role == "as-of" or (_is_precise(one) and (happened or said or (heads and not unit.has(_DATE_IS_FACT)))):
-            found.append(_cut((start, end), True, one))
+        if tag := _tag(scan, unit, one, span):
+            found.append(_cut(tag, True, one))
+        elif one.role == "as-of" or _only_says_when(scan, unit, one, span[0]):
+            found.append(_cut(span, True, one))
         elif one.role == "since" and one.when.day:
-            found.append(_cut((start, end), False, one))
+            found.append(_cut(span, False, one))
     return found
+
+
+def _is_remark(unit: Unit) -> bool:
+    """Whether a bracket is a few words around a date: "(per Dana, 3 May)", "(set on the NAS 2026-07-03)"."""
+    one = unit.dates[0]
+    if not _is_behind(one) or one.role == "since" or len(unit.hits) > _SHORT or unit.has(_NO_REMARK):
+        return False
+    return (bool(one.when.day) and unit.lean > FIRM) or (_announced(unit) and "rule" not in unit.found)
+
+
+def _is_plainly_a_stamp(host: Unit, unit: Unit) -> bool:
+    """Whether a date in brackets says when its clause was written. In "Marathon (April 12)" it may be the point."""
+    one = unit.dates[0]
+    precise = bool(one.when.day) or (_is_precise(one) and one.role != "since")
+    stamped = (
+        host.label or host.lean == FIRM or host.verb.tense in ("past", "participle")
+    ) and "habit" not in host.found
+    return _announced(unit) or (precise and (one.when.has_year or stamped))
 
 
 def _bracketed(scan: Scan, host: Unit, span: Span, held: list[Unit]) -> list[Cut]:
@@ -89,25 +130,13 @@ def _bracketed(scan: Scan, host: Unit, span: Span, held: list[Unit]) -> list[Cut
     for unit in held:
         if not unit.dates:
             continue
-        one = unit.dates[0]
-        # "(per Dana, 3 May)", "(set on the NAS 2026-07-03)"
-        remark = _is_behind(one) and bool(one.when.day) and len(unit.hits) <= _SHORT and unit.lean > FIRM
-        remark = remark or (
-            _is_behind(one) and _announced(unit) and len(unit.hits) <= _SHORT and "rule" not in unit.found
-        )
-        remark = (
-            remark and not unit.has(_DATED_THING - {"occasion"}) and THING not in unit.found and one.role != "since"
-        )
-        if (_is_stamp(unit) or remark) and (_announced(unit) or not host.has(_DATE_IS_FACT)):
-            sure = _announced(unit) or bool(one.when.day) or (_is_precise(one) and one.role != "since")
-            # In "Marathon (April 12)" the date may be the point.
-            stamped = host.label or host.lean == FIRM or host.verb.tense in ("past", "participle")
-            sure = sure and (_announced(unit) or one.when.has_year or (stamped and "habit" not in host.found))
+        if (_is_stamp(unit) or _is_remark(unit)) and (_announced(unit) or not host.has(_DATE_IS_FACT)):
+            sure = _is_plainly_a_stamp(host, unit)
             if all(other is unit or (_announced(other) and len(other.hits) < 4) for other in held):
-                return [_cut(span, sure, one)]
-            found.append(_cut((unit.start, unit.end), sure, one))
+                return [_cut(span, sure, unit.dates[0])]
+            found.append(_cut((unit.start, unit.end), sure, unit.dates[0]))
         elif unit.lean < SURE:
-            found += inline_stamps(scan, unit)
+            found += _inline(scan, unit)
     return found
 
 
@@ -133,7 +162,7 @@ def find_stamps(scan: Scan) -> list[Cut]:
         if _is_stamp(unit):
             found += _standing_alone(scan, unit, scan.units[index - 1] if index else None)
         elif unit.lean < LIKELY or unit.verdict.carries:
-            found += inline_stamps(scan, unit)
+            found += _inline(scan, unit)
         for span, held in unit.asides:
             found += _bracketed(scan, unit, span, held)
     return found

@@ -1,116 +1,19 @@
-"""Signs that a clause reports how something stands at one moment: progress, a state or a count."""
+"""Signs that a clause reports how something stands at one moment: progress, an activity or a state."""
 
 from itertools import pairwise
 
-from memory_hygiene.text.cues import NOTHING, NUMBER, THING, VERSION
+from memory_hygiene.text.cues import NUMBER, THING, VERSION
+from memory_hygiene.text.reading.counts import counted
 from memory_hygiene.text.reading.events import is_about_work
 from memory_hygiene.text.reading.grammar import is_plural
 from memory_hygiene.text.reading.signs import HINT, LIKELY, SURE, Unit, Verdict
 
-_STATES = frozenset({"progress", "undone", "finished", "state", "working", "tick", "fine"})
+_STATES = frozenset({"progress", "undone", "finished", "state", "working", "tick", "fine", "well"})
 SIGNS = _STATES | {"now", "today", "plan", "doing", "engaged", "ing", "transfer", NUMBER}
 _NOT_A_SUBJECT = frozenset({"preposition", "command", "means", "article"})
 _ONE_OFF = frozenset({"occasion", "episode", "deadline", "user"})
-_GROWING = frozenset({"metric", "work", "counted", "since"})
 _SET_UP = frozenset({"adopted", "stative", "handled", "happened", "past"})
 _GENERAL = frozenset({"habit", "condition", "mapping"})
-_NEAR = 4  # words between a number and what it tallies
-_MANY, _VERY_MANY = 30, 1000
-_MEASURED = frozenset({"work", "episode", "metric"})
-
-
-def _tally(unit: Unit) -> str:
-    """The word that makes a number a tally: "3 left", "14 of 20 done"."""
-    last = -_NEAR - 1
-    for index, (kinds, word) in enumerate(unit.hits):
-        if NUMBER in kinds:
-            last = index
-            before = unit.hits[index - 1] if index else (NOTHING, "")
-            if ("leading" in before[0] and ("sum" not in before[0] or unit.has(_GROWING))) or (
-                "tally" in before[0] and ("/" in word or "%" in word)
-            ):
-                return before[1]
-        elif "tally" in kinds and index - last <= _NEAR:
-            # Not the adjective of "2 open ports", nor the state of "port 22 open".
-            closes = index + 1 == len(unit.hits) or bool(unit.hits[index + 1][0])
-            named = (
-                last > 0
-                and index - last == 1
-                and unit.hits[last][1].isdigit()
-                and "preposition" not in unit.hits[last - 1][0]
-            )
-            if closes and not named:
-                return word
-    return ""
-
-
-def _inventory(unit: Unit) -> int:
-    """The odd number of things that a clause opens with. Limits and settings are round; a head count is not."""
-    hits = unit.hits[1:] if unit.hits[0][0] & {"now", "approximately"} else unit.hits
-    if len(hits) < 2 or NUMBER not in hits[0][0]:
-        return 0
-    digits = hits[0][1].lstrip("~").replace(",", "")
-    count = int(digits) if digits.isdecimal() and len(digits) < 10 else 0
-    if count < _MANY or count % (5 if count < 100 else 50) == 0 or count & (count - 1) == 0:
-        return 0
-    for kinds, word in hits[1:3]:
-        noun = word.partition("/")[0]
-        if "measure" in kinds or "be" in kinds or "present" in kinds or "mapping" in kinds:
-            break
-        if "counted" in kinds or (noun.isalpha() and noun.endswith("s") and len(noun) > 3):
-            return count
-    return 0
-
-
-def _gauge(unit: Unit) -> str:
-    """The figure of "week 9 of 16", "upload at 40%" or "backlog down to 18"."""
-    hits = unit.hits
-    for index, (kinds, word) in enumerate(hits[1:-1], 1):
-        if NUMBER not in hits[index + 1][0]:
-            continue
-        before, figure = hits[index - 1], hits[index + 1][1]
-        if word == "of" and "episode" in before[0] and before[1][-1].isdigit():
-            return f"{before[1]} of {figure}"
-        if "gauge" in kinds and (unit.has(_MEASURED) if figure[-1] == "%" else "metric" in unit.found):
-            return f"{word} {figure}"
-    return ""
-
-
-def _largest(unit: Unit) -> int:
-    """The largest number in a unit that counts things, where others measure them."""
-    counts = (
-        int(digits) * (1000 if word[-1] == "k" else 1)
-        for (kinds, word), (after, _) in pairwise(unit.hits)
-        if NUMBER in kinds and "measure" not in after
-        if (digits := word.strip("~k").replace(",", "")).isdecimal() and len(digits) < 10
-    )
-    return max(counts, default=0)
-
-
-def _counts(unit: Unit, tense: str, now: bool) -> Verdict | None:
-    found = unit.found
-    if ("tally" in found or "leading" in found) and (tally := _tally(unit)):
-        stands = tense != "present" or not unit.verb.kinds.isdisjoint(("be", "have"))
-        return Verdict("status", SURE if now or stands else HINT, (tally,))
-    if (tense != "present" or "be" in unit.verb.kinds) and (gauge := _gauge(unit)):
-        return Verdict("status", SURE, (gauge,))
-    if tense != "present" and (count := _inventory(unit)):
-        # A herd or a staff is counted once and stays much the same; files and rows do not.
-        growing = now or unit.has(_GROWING) or count > _VERY_MANY
-        return Verdict(
-            "status",
-            SURE if (count > 100 and growing and count % (100 if count > _VERY_MANY else 10)) or now else HINT,
-            (str(count),),
-        )
-    if now and THING not in found and (not tense or "have" in unit.verb.kinds or unit.verb.tense == "participle"):
-        sure = "metric" in found or _largest(unit) >= _MANY
-        if sure or not tense:
-            return Verdict(
-                "status", SURE if sure else LIKELY, unit.words("now", "as-of", "metric"), "" if sure else "result"
-            )
-    if "metric" in found and not tense:
-        return Verdict("status", HINT, unit.words("metric"))
-    return None
 
 
 def _activity(unit: Unit, now: bool) -> Verdict | None:
@@ -119,7 +22,7 @@ def _activity(unit: Unit, now: bool) -> Verdict | None:
     if "doing" in verb.kinds:
         return Verdict("status", SURE if verb.finite or len(unit.hits) > 1 else HINT, evidence)
     if "engaged" in verb.kinds:
-        if now or ("episode" in unit.found and len(unit.hits) > 1 and not unit.label):
+        if now or ("episode" in unit.found and "article" in unit.found and not unit.label):
             return Verdict("status", SURE, evidence)
         lean = LIKELY if verb.finite or " " in verb.word else HINT
         return Verdict("status", lean, evidence, "" if is_about_work(unit) else "life")
@@ -134,23 +37,19 @@ def _state(unit: Unit, tense: str, now: bool) -> Verdict | None:
     named = len(unit.hits) < 2 or _NOT_A_SUBJECT.isdisjoint(unit.hits[-2][0])
     if "settled" in said[0] and not now and not is_about_work(unit) and len(unit.hits) > 1:
         return Verdict("status", HINT, (said[1],), "result")  # "seating fixed"
-    if (
-        "finished" in said[0]
-        and (now or (ends and named) or (tense == "present" and "episode" in unit.found))
-        and (tense != "present" or "be" in unit.verb.kinds)
-    ):
+    over = now or (ends and named) or (tense == "present" and "episode" in unit.found and "means" not in unit.found)
+    if "finished" in said[0] and over and (tense != "present" or "be" in unit.verb.kinds):
         return Verdict("status", SURE, (said[1],))
     if unit.opens_with("finished") and tense != "present" and "means" not in unit.found:
-        return Verdict(
-            "status",
-            SURE if unit.opens_with("log") and "command" not in unit.hits[0][0] and len(unit.hits) > 1 else HINT,
-            unit.words("finished"),
-        )
+        logged = unit.opens_with("log") and "command" not in unit.hits[0][0] and len(unit.hits) > 1
+        return Verdict("status", SURE if logged else HINT, unit.words("finished"))
     if "state" in said[0] and (now or not tense):
         return Verdict("status", SURE if now or (ends and unit.shouts) else HINT, (*unit.words("now"), said[1]))
     joined = len(unit.hits) > 2 and "conjunction" in unit.hits[-2][0]
     if joined and "working" in said[0] and not _SET_UP.isdisjoint(unit.hits[-3][0]):
         return Verdict("status", SURE, (said[1],))  # "installed and working"
+    if unit.found.get("result") in ("now", "again", "finally") and "well" in unit.hits[-1][0]:
+        return Verdict("status", SURE, unit.words("result", "well"))
     if "working" in unit.found and "result" in unit.found:
         told = any("result" in one[0] and "working" in other[0] for one, other in pairwise(unit.hits))
         plain = "working" in said[0] or (told and THING not in unit.found and NUMBER not in unit.found)
@@ -206,10 +105,10 @@ def status(unit: Unit, tense: str, as_of: bool) -> Verdict | None:
     if "undone" in found and (is_about_work(unit) or "handled" in found or "finished" in found):
         return Verdict("status", SURE, unit.words("undone"))
     now = "now" in found or as_of
-    counted = _counts(unit, tense, now) if NUMBER in found else None
+    figure = counted(unit, tense, now) if NUMBER in found else None
     stands = _activity(unit, now) if tense == "progressive" else _state(unit, tense, now)
     running = _is_running(unit) if not tense and not unit.has(_GENERAL) else None
-    if verdict := max(filter(None, (counted, stands, running)), key=lambda one: one.lean, default=None):
+    if verdict := max(filter(None, (figure, stands, running)), key=lambda one: one.lean, default=None):
         return verdict
     if "plan" in found and (tense != "present" or "wish" in verb.kinds):
         if "weekday" in found or (unit.opens_with("plan") and is_about_work(unit)):
@@ -218,6 +117,4 @@ def status(unit: Unit, tense: str, as_of: bool) -> Verdict | None:
     if "now" not in found or tense:
         return None
     lingers = "result" in found and not unit.opens_with("now") and ("world" in found or is_about_work(unit))
-    return (
-        Verdict("status", LIKELY, unit.words("now")) if lingers else Verdict("status", HINT, unit.words("now"), "life")
-    )
+    return Verdict("status", LIKELY if lingers else HINT, unit.words("now"), "" if lingers else "life")

@@ -3,12 +3,13 @@
 from itertools import pairwise
 
 from memory_hygiene.text.cues import DATE, NUMBER, THING
-from memory_hygiene.text.reading.events import is_about_work, leads_somewhere
+from memory_hygiene.text.reading.events import DEEDS, is_about_work, leads_somewhere
 from memory_hygiene.text.reading.groups import SENTENCE, bracketed, sentences
 from memory_hygiene.text.reading.labels import GENERAL, is_dated_label, names_finished
 from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, SILENT, SURE, Unit, Verdict
 
 _TOLD = ("past", "participle", "progressive")
+_CLOSE = ("comma", "colon", "dash")
 _NEAR = 8  # units
 
 
@@ -33,6 +34,43 @@ def _elaborates(unit: Unit) -> bool:
     return bare and unit.joint == "comma" and is_about_work(unit)
 
 
+def _is_open_to_doubt(unit: Unit) -> bool:
+    """Whether more evidence could settle a unit. An order for today, or a deadline of some year, stays in doubt."""
+    ordered = unit.verb.tense == "command" or "rule" in unit.found
+    general = unit.verb.tense == "present" and unit.lean == HINT
+    doubted = unit.verdict.nature == "expired" or THING in unit.found or may_last(unit)
+    return unit.lean >= HINT and not (ordered or general or doubted)
+
+
+def _fits_clause(unit: Unit) -> bool:
+    """Whether a weak unit belongs to a story that it hangs on by a comma, a colon or a dash."""
+    stative = "stative" in unit.verb.kinds and "handled" not in unit.verb.kinds
+    describes = unit.verb.tense == "participle" and (stative or "means" in unit.found)
+    return _is_open_to_doubt(unit) and not describes and unit.verdict.carries != "result"
+
+
+def _fits_sentence(unit: Unit) -> bool:
+    """Whether a weak unit belongs to a story beyond a semicolon or a full stop, where any other fact may stand."""
+    verb = unit.verb
+    if verb.tense == "past" and verb.opens and len(unit.hits) > verb.at + 1 and unit.hits[verb.at + 1][1] == "it":
+        return unit.lean >= HINT  # "renewed it"
+    if not _fits_clause(unit) or unit.verdict.carries or unit.label:
+        return False
+    if verb.tense == "participle":
+        return verb.at + 1 == len(unit.hits) > 1 and not DEEDS.isdisjoint(verb.kinds) and is_about_work(unit)
+    if verb.tense == "past":
+        return "trouble" not in unit.found and (is_about_work(unit) or "was" in verb.kinds)
+    return (
+        unit.lean == LIKELY
+        or ("scratch" in unit.found and len(unit.hits) > 1)
+        or (verb.tense == "progressive" and "doing" in verb.kinds)
+    )
+
+
+def _fits(unit: Unit, joint: str) -> bool:
+    return _fits_clause(unit) if joint in _CLOSE else _fits_sentence(unit)
+
+
 def follow(sentence: list[Unit]) -> None:
     """The rest of a stale sentence goes with it, until something in it speaks for itself."""
     story: Verdict | None = None
@@ -40,51 +78,50 @@ def follow(sentence: list[Unit]) -> None:
     for unit in sentence:
         if story and not unit.label and not story.carries:
             # A list that began with lasting things goes on being one after a stale item.
-            close = unit.joint == "colon" or (leading and unit.joint in ("comma", "dash"))
+            close = unit.joint == "colon" or (leading and unit.joint in _CLOSE)
             counts = NUMBER in unit.found and sentence[0].lean < HINT
+            bare = unit.lean == SILENT and close and not counts and not unit.opens_with("negation")
             dependent = unit.opens_with("relative") or (story.nature in ("expired", "passing") and close)
             if _elaborates(unit):
                 unit.verdict = story
-            elif unit.lean >= HINT and not unit.verdict.carries:
-                unit.verdict = unit.verdict._replace(lean=max(unit.lean, story.lean))
-            elif (unit.lean == SILENT and close and not counts and not unit.opens_with("negation")) or (
-                dependent and unit.lean > FIRM and not unit.has(GENERAL) and not unit.looks_ahead
-            ):
+            elif _fits(unit, unit.joint):
+                unit.verdict = unit.verdict._replace(lean=max(unit.lean, story.lean), carries="")
+            elif bare or (dependent and unit.lean > FIRM and not unit.has(GENERAL) and not unit.looks_ahead):
                 unit.verdict = story
         tells = unit.lean >= LIKELY and (not names_finished(unit) or _lists_repairs(unit))
         story = unit.verdict if tells else None
         leading = (leading or unit.joint != "comma") and (story is not None or unit.label or unit.lean == HINT)
 
 
-def _is_weak(unit: Unit) -> bool:
-    """Whether a unit lacks only evidence. An order for today, or a deadline of some year, is in doubt for good."""
-    ordered = unit.verb.tense == "command" or "rule" in unit.found
-    return not ordered and unit.verdict.nature != "expired" and THING not in unit.found and not may_last(unit)
-
-
 def _agree(one: Unit, other: Unit) -> bool:
     """Whether two doubtful clauses of one sentence add up: "script rewritten, old jobs removed"."""
-    if other.joint in SENTENCE or one.label or max(one.lean, other.lean) < LIKELY or min(one.lean, other.lean) < HINT:
+    if other.joint in SENTENCE or one.label or max(one.lean, other.lean) < LIKELY:
         return False
-    return all(is_about_work(unit) and unit.verb.tense in _TOLD and _is_weak(unit) for unit in (one, other))
+    return all(is_about_work(unit) and unit.verb.tense in _TOLD and _fits_clause(unit) for unit in (one, other))
+
+
+def _same_tally(unit: Unit, after: Unit) -> bool:
+    """Whether a bare count heads a list of tallies: "4 to do, 2 doing, 11 done"."""
+    counts = after.joint == "comma" and all(one.hits and NUMBER in one.hits[0][0] for one in (unit, after))
+    return counts and unit.lean == SILENT and "tally" in after.found and "measure" not in unit.found
 
 
 def corroborate(line: list[Unit]) -> None:
-    """A weak sign counts beside a sure one: in its sentence, or in the next if the verb is plainly past."""
+    """A weak sign counts beside a sure one, before or after it."""
     for before, unit in pairwise(line):
         if _agree(before, unit):
             before.confirm()
-        if before.lean == SURE and HINT <= unit.lean < SURE and not unit.label and _is_weak(unit):
-            told = unit.verb.tense in ("past", "progressive") or unit.verdict.nature != "event"
-            if unit.joint not in SENTENCE or (told and (unit.verdict.carries != "life" or is_about_work(before))):
-                unit.confirm()
+        if before.lean == SURE and not unit.label and _fits(unit, unit.joint):
+            unit.confirm()
     for after, unit in pairwise(reversed(line)):
-        if after.lean == SURE and HINT <= unit.lean < SURE and _is_weak(unit):
-            plainly = unit.verb.finite and unit.verb.tense in ("past", "progressive") and unit.verdict.carries != "life"
-            told = unit.lean == LIKELY or unit.verb.tense == "past" or after.joint == "comma" or is_about_work(unit)
-            explained = "episode" in after.found and unit.verb.tense == "past"
-            if told and (after.joint not in SENTENCE or plainly or explained):
-                unit.confirm()
+        if after.lean < SURE:
+            continue
+        # "Helped with a crash. Root cause was…": what explains a story shows that it was one.
+        explained = "episode" in after.found and after.opens_with("anaphor") and unit.verb.tense == "past"
+        if _same_tally(unit, after):
+            unit.verdict = after.verdict
+        elif _fits(unit, after.joint) or (explained and _is_open_to_doubt(unit)):
+            unit.confirm()
 
 
 def confirm_restated(line: list[Unit]) -> None:
@@ -118,14 +155,12 @@ def _cites(unit: Unit) -> bool:
 
 def _continues(unit: Unit, logged: bool) -> bool:
     """Whether a unit could be more of the same story."""
-    if unit.lean == SURE or unit.label or (logged and _cites(unit)):
-        return not (unit.label and unit.lean == FIRM)
+    if unit.lean == SURE or (logged and _cites(unit)):
+        return True
     if unit.has(GENERAL) or unit.looks_ahead or any(one.lean == FIRM for one in bracketed(unit)):
         return False
-    counted = bool(unit.hits) and NUMBER in unit.hits[0][0] and unit.verb.tense in _TOLD
-    if unit.lean >= HINT:
-        return counted or _is_weak(unit)
-    return counted or (logged and unit.lean == SILENT and not unit.opens_with("negation"))
+    counted = logged and bool(unit.hits) and NUMBER in unit.hits[0][0] and unit.verb.tense in _TOLD
+    return counted or _fits(unit, unit.joint)
 
 
 def carry_on(line: list[Unit]) -> None:
@@ -140,9 +175,7 @@ def carry_on(line: list[Unit]) -> None:
         return
     logged = any(map(is_dated_label, sentences(line)[0]))
     for sentence in sentences(later):
-        settings = any(label.label and value.lean < HINT for label, value in pairwise(sentence))
-        if settings or not all(_continues(unit, logged) for unit in sentence):
+        if not all(_continues(unit, logged) for unit in sentence):
             return
         for unit in sentence:
-            if not unit.label:
-                unit.verdict = unit.verdict._replace(lean=SURE, carries="") if unit.lean >= HINT else first.verdict
+            unit.verdict = unit.verdict._replace(lean=SURE, carries="") if unit.lean >= HINT else first.verdict

@@ -14,7 +14,7 @@ _UNTENSED = frozenset({"act", "change"})  # verbs of languages that mark the pas
 _TIMED = frozenset({"deadline", "occasion", "plan"})
 _TOLD = frozenset({"happened", "handled"})
 _NUMBERED = frozenset({NUMBER, VERSION})
-_PROGRESSION = frozenset({VERSION, "mapping", "former"})
+_PROGRESSION = frozenset({VERSION, "changed", "mapping", "former"})
 _REPORTS = frozenset({"today", "progress", "now", "plan"})
 _FAR = 150  # days after which a date with no year may as well be next year's
 
@@ -74,7 +74,7 @@ def _ruled(unit: Unit, story: bool) -> Verdict:
         if "frequency" in found and "happened" in unit.verb.kinds:
             return Verdict("event", HINT, (unit.verb.word,))
     if "today" in found and "told" not in found and "frequency" not in found and not story:
-        foretold = found.get("rule") == "should" and ("finished" in found)
+        foretold = found.get("rule") == "should" and "ending" in found
         return Verdict("passing", SURE if foretold else LIKELY, unit.words("today"))
     return Verdict("rule", FIRM, unit.words("rule", "lesson"))
 
@@ -116,11 +116,13 @@ def _progression(unit: Unit, tense: str) -> Verdict | None:
     """One version after another, or what something used to be."""
     kinds = [kinds for kinds, _ in unit.hits]
     stepped = any(
-        "mapping" in arrow and not _NUMBERED.isdisjoint(before) and not _NUMBERED.isdisjoint(after)
+        ("mapping" in arrow or ("target" in arrow and "changed" in unit.verb.kinds))
+        and not _NUMBERED.isdisjoint(before)
+        and not _NUMBERED.isdisjoint(after)
         for before, arrow, after in zip(kinds, kinds[1:], kinds[2:], strict=False)
     )
     if stepped and (VERSION in unit.found or tense in ("past", "participle")) and tense != "present":
-        return Verdict("version", SURE, unit.words("mapping"))
+        return Verdict("version", SURE, unit.words("changed", "mapping"))
     if tense == "past" and (VERSION in kinds[0] or (VERSION in unit.found and "changed" in unit.verb.kinds)):
         return Verdict("version", SURE, (unit.verb.word, unit.found[VERSION]))
     if "former" in unit.found and tense != "present" and (tense == "past" or unit.opens_with("former")):
