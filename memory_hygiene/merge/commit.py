@@ -136,7 +136,7 @@ def _as_text(changes: Sequence[Change]) -> list[list[str | None]]:
 
 def _work_out(place: Place, plan: Plan, proposals: Sequence[Proposal], mode: Mode) -> Applied:
     _check_origin(place, plan, proposals)
-    agenda = propose(read_morning(place))
+    agenda = propose(read_morning(place), measure=False)
     batch = prepare(agenda.morning, choose(agenda, proposals))
     if batch.losses and not mode.allow_loss:
         listed = "".join(f"\n  {loss}" for loss in batch.losses)

@@ -21,8 +21,9 @@ def secrets_of(choice: Choice) -> Masked:
 def document_for(study: Study, choice: Choice, destination: Destination) -> Document:
     """The file of the store that a `memory` or `topic` destination names."""
     roles = ("topic",) if destination.kind == "topic" else ("memory", "user")
+    path = root_of(study) / destination.path
     for document in study.store.documents:
-        if root_of(study) / destination.path == document.path and document.role in roles:
+        if document.role in roles and document.path == path:
             if document.name == choice.proposal.file:
                 break
             if document.damage:
