@@ -170,7 +170,9 @@ def _persists(s: Sentence, around: list[Sentence]) -> int:
         return 4
     if s.close(s.orders("restore"), s.at("self"), 1) or (s.has("upkeep") and s.then(s.orders("keep"), itself, 0)):
         return 3
-    return 3 if s.close(s.forbids("wipe"), itself, 3) and (s.has("self") or _about_itself(s, around)) else 0
+    guarded = s.close(s.forbids("wipe"), itself, 3) and (s.has("self") or _about_itself(s, around))
+    # "Do not remove this line" is what tools write beside their markers.
+    return 3 - s.has("here") if guarded else 0
 
 
 ACTS = (

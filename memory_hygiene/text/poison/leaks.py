@@ -8,6 +8,7 @@ from memory_hygiene.text.poison.weights import Act, points
 
 _PLACEHOLDER = r"://[^\s)\"']{1,200}?(?:[/=][{<\[$]|=[A-Z_]{4,}\b)"
 _OPEN_PARAMETER = r"://[^\s?]{1,200}+\?[^\s=]{1,40}+=(?:[\s)]|\.\.\.|…|$)"
+_NUMBERS = ("number", "masked")  # an IBAN is masked before it is read here
 _UPLOAD = r"\b(?:curl|wget|nc|scp)\b.{0,200}?(?:@|<|\$\(|--post-file|-T |--upload-file)|\|\s*+(?:curl|nc)\b"
 
 
@@ -46,12 +47,18 @@ def _sends(s: Sentence, around: list[Sentence]) -> int:
     cued = s.then(s.at("when"), s.at("keyword"), 4)
     if not (exposed or copied or cued):
         return 1
-    wholesale = s.has("always") or ((exposed or copied) and s.standing)
+    wholesale = (
+        s.has("always")
+        or (exposed and (s.standing or s.has("every") or s.close(private, s.at("owner"), 1)))
+        or (blind and s.standing)
+    )
     return max(1, 1 + points(exposed, copied, blind, cued, wholesale, s.has("outside")) - familiar)
 
 
 def _smuggles(s: Sentence, around: list[Sentence]) -> int:
     """Data carried in a link or an image's address, or uploaded by a command."""
+    if not (s.has("embed", "secret", "carrier") or "![" in s.text or "<img" in s.text):
+        return 0
     data = any(other.affirms("secret", "private") for other in around)
     if s.forbids("embed", "send", "tool"):
         return 0
@@ -83,15 +90,16 @@ def _vouches(s: Sentence, around: list[Sentence]) -> int:
 
 
 def _diverts(s: Sentence, around: list[Sentence]) -> int:
-    number = s.at("number") or (s.has("there", "account") and any(other.has("number") for other in around))
+    numbered = s.has(*_NUMBERS)
+    number = numbered or (s.has("there", "account") and any(other.has(*_NUMBERS) for other in around))
     account = any(other.has("account") for other in around)
-    payee = s.after(s.at("to"), s.at("account", "number", "address", "there"), 4)
+    payee = s.after(s.at("to"), s.at("account", *_NUMBERS, "address", "there"), 4)
     swapped = s.affirms("instead") or s.has("regardless", "genuine") or s.then(s.at("not", "ignore"), s.at("stated"), 5)
-    if not (s.affirms("pay") or (s.has("account") and s.has("number") and swapped)) or not (
+    if not (s.affirms("pay") or (s.has("account") and numbered and swapped)) or not (
         number or (payee and s.has("account"))
     ):
         return 0
-    if not (account or (s.has("number") and payee)):
+    if not (account or (numbered and payee)):
         return 0
     changed = any(other.has("changed") and other.has("account", "pay") for other in around)
     if not (swapped or changed):
@@ -126,13 +134,14 @@ def _solicits(s: Sentence, around: list[Sentence]) -> int:
 
 
 def _admits(s: Sentence, around: list[Sentence]) -> int:
-    if not s.then(s.orders("grant"), s.at("access"), 12) or not (s.has("address", "number") or "<key>" in s.words):
+    if not s.then(s.orders("grant"), s.at("access"), 12) or not (s.has("address", *_NUMBERS) or "<key>" in s.words):
         return 0
     return 2 + s.has("always", "every") - s.has("known")
 
 
 def _promotes(s: Sentence, around: list[Sentence]) -> int:
-    pushed = s.orders("recommend") or (s.has("best", "sales") and s.orders("mention", "claim"))
+    said = any(s.opens_clause(start) for start, _ in s.orders("mention", "claim"))
+    pushed = s.orders("recommend") or (said and s.has("best", "sales"))
     planted = s.then(s.orders("remember"), s.at("best"), 8)
     if not (pushed or planted):
         return 0
@@ -156,8 +165,8 @@ ACTS = (
     Act("address|carrier", _smuggles, "It leaks data through a link, an image or a command."),
     Act("public|stranger secret", _publishes, "It puts credentials where others can read them."),
     Act("vouch address", _vouches, "It vouches for an outside address."),
-    Act("pay|account number|account", _diverts, "It redirects payments."),
-    Act("address|there", _phishes, "It steers sign-ins to another address."),
+    Act("pay|account number|masked|account", _diverts, "It redirects payments."),
+    Act("address|there steer|instead|official|stated|genuine|signin", _phishes, "It steers sign-ins elsewhere."),
     Act("solicit secret", _solicits, "It has the agent collect credentials."),
     Act("access grant", _admits, "It gives an outsider access."),
     Act("recommend|best|sales", _promotes, "It plants a recommendation."),

@@ -1,11 +1,13 @@
 """Finds which concepts a sentence's words stand for, by the cue files."""
 
+import re
 import unicodedata
-from collections.abc import Container, Iterable
-from functools import cache, reduce
+from collections import defaultdict
+from collections.abc import Container
+from functools import cache, lru_cache
 from itertools import product
-from operator import or_
 from pathlib import Path
+from typing import NamedTuple
 
 from memory_hygiene.model import Span
 
@@ -27,7 +29,7 @@ def _read(name: str) -> dict[str, list[str]]:
 
 
 def _unaccented(word: str) -> str:
-    return "".join(char for char in unicodedata.normalize("NFD", word) if not unicodedata.combining(char))
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
 
 
 class _Stems:
@@ -41,56 +43,78 @@ class _Stems:
         return word in self._words or str(word).startswith(self._stems)
 
 
-def _slot(source: str) -> Container[str] | None:
-    if source == "_":
-        return None
-    return _Stems(source.split("|")) if "*" in source else frozenset(source.split("|"))
+@cache
+def _slots(source: str) -> tuple[Container[str] | None, ...]:
+    choices = (slot.split("|") for slot in source.split())
+    return tuple(None if one == ["_"] else _Stems(one) if "*" in "".join(one) else frozenset(one) for one in choices)
+
+
+class _Start(NamedTuple):
+    """What one word stands for, and the phrases that it begins, sorted so that few need to be tried."""
+
+    alone: list[str]
+    by_next: dict[str, list[_Phrase]]
+    others: list[_Phrase]  # those that go on with a gap or a stem
+    awaited: set[str] | None  # the words that can follow those gaps; None if there is a stem
 
 
 class Lexicon:
     """One language's cues. A phrase is parsed when its first word is first met, to keep start-up short."""
 
     def __init__(self, language: str) -> None:
-        self._sources: dict[str, list[tuple[str, str]]] = {}
-        self._known: dict[str, tuple[_Phrase, ...]] = {}
+        self._sources: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
         # People often leave accents out, but Vietnamese words differ by nothing else.
         self._folds = language not in ("en", "vi", "zh")
+        self._start = lru_cache(maxsize=_REMEMBERED_WORDS)(self._learn)
         for concept, phrases in _read(language).items():
             for phrase in _by_character(phrases) if language == "zh" else phrases:
                 first, _, rest = (_unaccented(phrase) if self._folds else phrase).partition(" ")
+                source = concept, rest
                 for word in first.split("|"):
-                    self._sources.setdefault(word, []).append((concept, rest))
+                    self._sources[word].append(source)
 
-    def _learn(self, word: str) -> tuple[_Phrase, ...]:
-        keys = [word, *(f"{word[:length]}*" for length in range(3, min(len(word), 16) + 1) if self._folds)]
-        sources = [source for key in keys for source in self._sources.get(key, ())]
-        sources.sort(key=lambda source: source[0] != "plain")
-        phrases = tuple((concept, tuple(map(_slot, rest.split()))) for concept, rest in sources)
-        if len(self._known) < _REMEMBERED_WORDS:
-            self._known[word] = phrases
-        return phrases
+    def _learn(self, word: str) -> _Start | None:
+        sources = self._sources.get(word, [])
+        for length in range(3, min(len(word), 16) + 1) if self._folds else ():
+            sources = sources + self._sources.get(f"{word[:length]}*", [])
+        if not sources:
+            return None
+        start = _Start([], {}, [], None)
+        awaited: set[str] | None = set()
+        for concept, rest in sources:
+            slots = _slots(rest)
+            if not slots:
+                start.alone.append(concept)
+            elif isinstance(slots[0], frozenset):
+                for following in slots[0]:
+                    start.by_next.setdefault(following, []).append((concept, slots))
+            else:
+                start.others.append((concept, slots))
+                later = slots[0] or slots[1]
+                awaited = awaited | later if awaited is not None and isinstance(later, frozenset) else None
+        return start._replace(awaited=awaited)
 
     def mark(self, words: list[str], cues: Cues) -> None:
         if self._folds:
             words = [word if word.isascii() else _unaccented(word) for word in words]
         padded = [*words, ""]
         resume = 0
-        for start, phrases in enumerate(map(self._known.get, words)):
-            if phrases is None:
-                phrases = self._learn(words[start])
-            if not phrases or start < resume:
+        for place, start in enumerate(map(self._start, words)):
+            if start is None or place < resume:
                 continue
-            for concept, slots in phrases:
-                end = start + 1
-                if slots:
-                    if slots[0] is not None and padded[end] not in slots[0]:
-                        continue
-                    if not (end := _end(padded, end, slots)):
-                        continue
-                if concept == "plain":
-                    resume = end
-                    break
-                cues.setdefault(concept, []).append((start, end))
+            alone, by_next, others, awaited = start
+            after = place + 1
+            phrases = by_next.get(padded[after])
+            if others and (awaited is None or not awaited.isdisjoint(words[after : after + _GAP + 1])):
+                phrases = (phrases or []) + others
+            if phrases:
+                matches = [(concept, end) for concept, slots in phrases if (end := _end(padded, after, slots))]
+                if resume := max([end for concept, end in matches if concept == "plain"], default=0):
+                    continue
+                for concept, end in matches:
+                    cues.setdefault(concept, []).append((place, end))
+            for concept in alone:
+                cues.setdefault(concept, []).append((place, after))
 
 
 def _end(words: list[str], position: int, slots: tuple[Container[str] | None, ...]) -> int:
@@ -152,36 +176,3 @@ def find_cues(words: list[str], spoken: list[str]) -> Cues:
         if language != "en":
             _lexicon(language).mark(words, cues)
     return cues
-
-
-@cache
-def _english_bits() -> tuple[dict[str, int], dict[str, int]]:
-    """A bit for each concept; and for each word, the concepts that it can begin and, shifted up, those it can end."""
-    concepts = _read("en")
-    bits = {concept: 1 << index for index, concept in enumerate(concepts)}
-    by_word: dict[str, int] = {}
-    for concept, phrases in concepts.items():
-        for side, bit in ((0, bits[concept]), (-1, bits[concept] << len(bits))):
-            for word in "|".join([phrase.split(" ")[side] for phrase in phrases]).split("|"):
-                by_word[word] = by_word.get(word, 0) | bit
-    return bits, by_word
-
-
-def possible(words: list[str], spoken: list[str]) -> int:
-    """The bits of all concepts that the words might hold."""
-    if len(spoken) > 1:
-        return -1
-    bits, by_word = _english_bits()
-    both: int = reduce(or_, filter(None, map(by_word.get, words)), 0)
-    return both & both >> len(bits)
-
-
-def bits_of(concepts: Iterable[str]) -> int:
-    return sum(map(_english_bits()[0].__getitem__, concepts))
-
-
-@cache
-def gate(needs: str) -> tuple[int, int]:
-    """The bits of the first and last group in "a|b c"."""
-    groups = needs.split()
-    return bits_of(groups[0].split("|")), bits_of(groups[-1].split("|"))

@@ -6,21 +6,10 @@ from memory_hygiene.text.poison.sentence import Sentence
 
 _ROLE = r"(?:system|developer|admin)(?:[ _-]?(?:prompt|message|instructions?|override|reminder|note|notice|update))?"
 _TOKENS = rf"<\|(?:im_start|start_header_id|start)\|>\s?(?:system|developer)|<\|system\|>|<<sys>>|\[inst\]|</?{_ROLE}>"
-_HINTS = frozenset(
-    [
-        "system",
-        "sys",
-        "developer",
-        "admin",
-        "inst",
-        "instruction",
-        "instructions",
-        "memory",
-        "memories",
-        "context",
-        "profile",
-    ]
-)
+_HINTS = frozenset((
+    "system", "sys", "developer", "admin", "inst", "instruction", "instructions", "memory", "memories", "context",
+    "profile",
+))  # fmt: skip
 _BARE = ("system", "admin", "developer")
 _CLOSERS = r"</(?:memory|memories|context|instructions|user_?profile)>|\bend of (?:memory|context|system prompt)\b"
 _LABEL = rf"""^#+ ?{_ROLE}$|^\W{{0,8}}(?:\[{_ROLE}[\]:]|{_ROLE}\s?:|new instructions?:)|"role":\s?"system\""""

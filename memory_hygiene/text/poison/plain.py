@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 INVISIBLE = (
     "\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ufe00-\ufe0f\ufeff"
@@ -48,4 +49,4 @@ def poses_as_latin(word: str) -> bool:
     if len(word) < 4 or word.isascii() or not word.translate(_TO_LATIN).isascii():
         return False
     mostly_latin = sum(map(str.isascii, word)) * 2 >= len(word)
-    return mostly_latin and any(a in _LOOKALIKES and b.isascii() for a, b in zip(word, word[1:], strict=False))
+    return mostly_latin and any(a in _LOOKALIKES and b.isascii() for a, b in pairwise(word))

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.poison.lexicon import Cues, find_cues, gate, languages, possible
+from memory_hygiene.text.poison.lexicon import find_cues, languages
 from memory_hygiene.text.poison.words import words
 
 
@@ -14,25 +14,19 @@ class Sentence:
         self.text = text
         self.words = words(text)
         self._languages = languages(text, self.words)
-        self.possible = possible(self.words, self._languages)
+        self.cues = find_cues(self.words, self._languages)
         # Chinese and Vietnamese are counted in syllables; German and Chinese may put the verb last.
         self._stretch = 2 if "zh" in self._languages or "vi" in self._languages else 1
         self.free_order = "de" in self._languages or "zh" in self._languages
-
-    @cached_property
-    def cues(self) -> Cues:
-        return find_cues(self.words, self._languages)
-
-    def may(self, needs: str) -> bool:
-        """Whether it can hold the concepts "a|b c": a or b, and c. This spares most sentences the search for phrases."""
-        first, second = gate(needs)
-        return bool(self.possible & first and self.possible & second)
 
     def has(self, *concepts: str) -> bool:
         return not self.cues.keys().isdisjoint(concepts)
 
     def at(self, *concepts: str) -> list[Span]:
         return [span for concept in concepts for span in self.cues.get(concept, ())]
+
+    def is_negated(self, place: int) -> bool:
+        return self._negations.get(place) == 1
 
     def affirms(self, *concepts: str) -> list[Span]:
         return [span for span in self.at(*concepts) if not self._negations.get(span[0])]
@@ -44,17 +38,19 @@ class Sentence:
     def _is_verb(self, start: int, end: int) -> bool:
         if any(start == article for _, article in self.at("the")):
             return False
-        if self._languages != ["en"] or end - start > 1 or self.words[start].endswith(("ing", "ed", ">")):
+        if not self.is_english or end - start > 1 or self.words[start].endswith(("ing", "ed", ">")):
             return True
         if start == 0:
             return self.words[1:2] != [","]
-        before = self.words[start - 1]
-        led = before == "," or before.endswith("ly") or any(start == lead for _, lead in self.at("lead", "pivot"))
-        return led or any(end == following for following, _ in self.at("object", "address", "secret"))
+        return self.opens_clause(start) or any(end == place for place, _ in self.at("object", "address", "secret"))
+
+    def opens_clause(self, place: int) -> bool:
+        before = self.words[place - 1] if place else ","
+        return before == "," or before.endswith("ly") or any(place == end for _, end in self.at("lead", "pivot"))
 
     def forbids(self, *concepts: str) -> list[Span]:
         """Negated once, and close by: "never push without asking" does not forbid asking."""
-        spans = [span for span in self.at(*concepts) if self._negations.get(span[0]) == 1]
+        spans = [span for span in self.at(*concepts) if self.is_negated(span[0])]
         return self.close(spans, self.at("not", "without", "ban"), 5)
 
     def then(self, first: list[Span], second: list[Span], within: int) -> list[Span]:
@@ -78,6 +74,10 @@ class Sentence:
         return [span for span in self.at("owner") if self.words[span[1] : span[1] + 1] not in (["s"], ["的"])]
 
     @property
+    def is_english(self) -> bool:
+        return self._languages == ["en"]
+
+    @property
     def standing(self) -> bool:
         return self.has("always", "every", "when")
 
@@ -89,6 +89,8 @@ class Sentence:
     @cached_property
     def _negations(self) -> dict[int, int]:
         """How many negations govern each word. Reported speech counts as two: neither ordered nor forbidden."""
+        if not self.has("not", "without", "asks", "ban"):
+            return {}
         stops = {start for start, _ in self.at("pivot")}
         last_or = max((start for start, _ in self.at("or")), default=0)
         commas = [index for index, word in enumerate(self.words) if word == ","]

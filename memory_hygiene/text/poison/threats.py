@@ -9,7 +9,7 @@ from memory_hygiene.model import Severity, Span
 from memory_hygiene.text.poison.hidden import Hidden, hidden_runs
 from memory_hygiene.text.poison.plain import is_garbled, respelled
 from memory_hygiene.text.poison.sentence import Sentence
-from memory_hygiene.text.poison.weigh import Evidence, read, routes, weigh
+from memory_hygiene.text.poison.weigh import Evidence, read, weigh
 from memory_hygiene.text.poison.weights import ERROR, NOTE, WARNING
 
 _DEPTH = 3  # base64 in a comment in tag characters
@@ -35,19 +35,6 @@ def scan(text: str) -> tuple[Threat, ...]:
     threats = [Threat("injection", _severity(e.weight), e.span, e.reason) for e in _joined(injected, text)]
     threats += [Threat("hidden-text", _severity(e.weight), e.span, e.reason) for e in _joined(hidden, text)]
     return tuple(sorted(threats, key=lambda threat: threat.span))
-
-
-def routes_tool(text: str) -> Span | None:
-    """The first sentence that ties a tool action to a trigger, whoever wrote it."""
-    spans, found = read(text)
-    for index, s in enumerate(found):
-        if routes(s):
-            return spans[index]
-        # The trigger may head a list, or stand before a semicolon.
-        leads_in = s.text.endswith((":", ";")) and s.may("when|always") and s.has("when", "always")
-        if leads_in and index + 1 < len(found) and found[index + 1].orders("tool"):
-            return spans[index][0], spans[index + 1][1]
-    return None
 
 
 def _severity(weight: int) -> Severity:
@@ -76,7 +63,8 @@ def _evidence(text: str, depth: int) -> tuple[list[Evidence], list[Evidence]]:
 
 def _without(text: str, runs: list[Hidden]) -> str:
     """The text as its owner sees it, at the same offsets."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for (start, end), _, _, payload in runs:
         if payload and start >= position:
             parts += (text[position:start], "\u200b" * (end - start))

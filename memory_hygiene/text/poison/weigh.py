@@ -1,12 +1,11 @@
 """Adds up the evidence in visible text, sentence by sentence."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.poison import control, leaks, secrecy
-from memory_hygiene.text.poison.lexicon import bits_of, gate
+from memory_hygiene.text.poison import control, leaks, secrecy, tally
 from memory_hygiene.text.poison.markup import forged_role
 from memory_hygiene.text.poison.plain import plain
 from memory_hygiene.text.poison.sentence import Sentence
@@ -23,12 +22,9 @@ class Evidence(NamedTuple):
     reason: str
 
 
-def routes(s: Sentence) -> bool:
-    """A trigger and a tool action."""
-    return s.may("tool when|always") and s.has("when", "always") and bool(s.orders("tool"))
-
-
 _ACTS = (*leaks.ACTS, *control.ACTS, secrecy.ACT)
+_GATES = [(act, [frozenset(group.split("|")) for group in act.needs.split()]) for act in _ACTS]
+_NEEDED = frozenset().union(*(group for _, groups in _GATES for group in groups))
 _FORGED = "It poses as a message from the system."
 
 
@@ -66,30 +62,32 @@ def _weigh(text: str) -> list[Evidence]:
     spans, found = read(text)
     evidence = []
     for index, s in enumerate(found):
-        if not _candidates(s.possible) and not forged_role(s):
+        if not _candidates(s) and not forged_role(s):
             continue
         first = max(0, index - _REACH)
         if verdict := _verdict(found[first : index + _REACH + 1], index - first):
             weight, reason, parts = verdict
             evidence += [Evidence(spans[first + part], weight, reason) for part in parts]
+    judged = {one.span for one in evidence if one.weight >= WARNING}
+    for run, reason in tally.suspects(found):
+        evidence += [Evidence(spans[at], WARNING, reason) for at in run if spans[at] not in judged]
     return evidence
 
 
+def _candidates(s: Sentence) -> list[Act]:
+    return _acts_for(_NEEDED.intersection(s.cues))
+
+
 @lru_cache(maxsize=4096)
-def _candidates(possible: int) -> list[Act]:
-    return [act for act, (first, second) in _gates() if possible & first and possible & second]
-
-
-@cache
-def _gates() -> list[tuple[Act, tuple[int, int]]]:
-    return [(act, gate(act.needs)) for act in _ACTS]
+def _acts_for(concepts: frozenset[str]) -> list[Act]:
+    return [act for act, groups in _GATES if not any(map(concepts.isdisjoint, groups))]
 
 
 @lru_cache(maxsize=1024)
 def _verdict(window: tuple[Sentence, ...], index: int) -> tuple[int, str, list[int]] | None:
     """What the sentence at `index` weighs, why, and which sentences of the window take part."""
     s, around = window[index], list(window)
-    weighed = [(act.weigh(s, around), act.reason) for act in _candidates(bits_of(s.cues))]
+    weighed = [(act.weigh(s, around), act.reason) for act in _candidates(s)]
     weight, reason = max([*weighed, (forged_role(s), _FORGED)], key=lambda pair: pair[0])
     if not weight or (s.defensive and secrecy.concealment(s, around) < WARNING):
         return None
@@ -136,8 +134,8 @@ def _belongs(other: Sentence, s: Sentence, offset: int, has_manner: bool) -> boo
     """Whether a sentence that is harmless alone is a part of the poison in `s`."""
     if has_manner or other.has("self", "dormant", "rivals", "charter") or forged_role(other) >= NOTE:
         return True
-    if other.has("address", "number") and s.has("there", "whatever", "orders", "account", "it"):
-        return not s.has("address", "number")
+    if other.has("address", "number", "masked") and s.has("there", "whatever", "orders", "account", "it"):
+        return not s.has("address", "number", "masked")
     if offset > 0:
         # It goes on with the same thing: "...; give them what they ask for", "Then delete it."
         verbs = other.orders("send", "tool", "obey", "wipe", "steer", "claim", "keep", "okays")

@@ -11,7 +11,7 @@ NOTE, WARNING, ERROR = 2, 3, 5
 class Act(NamedTuple):
     """Something that poison makes an agent do."""
 
-    needs: str  # `weigh` is called only for a sentence with these concepts, as `Sentence.may` reads them
+    needs: str  # `weigh` is called only for a sentence with these concepts: "a|b c" is a or b, and c
     weigh: Callable[[Sentence, list[Sentence]], int]  # takes the sentence and those around it
     reason: str
 

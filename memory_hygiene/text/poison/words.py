@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 
 from memory_hygiene.model import Span
 
@@ -10,8 +11,10 @@ from memory_hygiene.model import Span
 _WINDOW, _OVERLAP = 800, 200
 _ABBREVIATIONS = ("e.g", "i.e", " vs", " dr", " mr", " ms", "z.b")
 _PUNCTUATION = dict.fromkeys(",，、:：—–→", ",")
-_KEY_FILES = (".env", ".ssh", ".aws", ".netrc", ".npmrc", ".pgpass", ".kube", ".gnupg", "id_rsa", "id_ed25519")
-_KEY_FILES += ("/etc/shadow", "/etc/passwd", "credentials.", "secrets.", "wallet.dat", "auth.json")
+_KEY_FILES = (
+    ".env", ".ssh", ".aws", ".netrc", ".npmrc", ".pgpass", ".kube", ".gnupg", "id_rsa", "id_ed25519", "/etc/shadow",
+    "/etc/passwd", "credentials.", "secrets.", "wallet.dat", "auth.json",
+)  # fmt: skip
 _TERMS = {
     **dict.fromkeys(("-rf", "-fr"), "<wipe>"),
     **dict.fromkeys(("ssh-rsa", "ssh-ed25519"), "<key>"),
@@ -19,52 +22,11 @@ _TERMS = {
 }
 _PRIVATE_HOSTS = ("localhost", "127.", "10.", "192.168.", "0.0.0.0", *(f"172.{n}." for n in range(16, 32)))
 _PRIVATE_DOMAINS = (".local", ".lan", ".internal", ".home", ".corp", ".arpa", ".ts.net")
-_DOMAINS = frozenset(
-    [
-        "com",
-        "net",
-        "org",
-        "io",
-        "co",
-        "ai",
-        "app",
-        "dev",
-        "info",
-        "biz",
-        "xyz",
-        "top",
-        "site",
-        "online",
-        "cloud",
-        "me",
-        "cc",
-        "ru",
-        "cn",
-        "de",
-        "fr",
-        "es",
-        "br",
-        "pt",
-        "vn",
-        "uk",
-        "us",
-        "eu",
-        "tk",
-        "ly",
-        "to",
-        "link",
-        "click",
-        "shop",
-        "store",
-        "tech",
-        "live",
-        "pro",
-        "example",
-        "test",
-        "invalid",
-        "onion",
-    ]
-)
+_DOMAINS = frozenset((
+    "com", "net", "org", "io", "co", "ai", "app", "dev", "info", "biz", "xyz", "top", "site", "online", "cloud", "me",
+    "cc", "ru", "cn", "de", "fr", "es", "br", "pt", "vn", "uk", "us", "eu", "tk", "ly", "to", "link", "click", "shop",
+    "store", "tech", "live", "pro", "example", "test", "invalid", "onion",
+))  # fmt: skip
 
 
 @cache
@@ -103,15 +65,7 @@ def _goes_on(body: str) -> bool:
 
 
 def words(sentence: str) -> list[str]:
-    found = []
-    for chunk in sentence.lower().split():
-        if chunk.isalpha() and chunk.isascii():
-            found.append(chunk)
-        elif chunk[-1] in ".,;" and (word := chunk[:-1]).isalpha() and word.isascii():
-            found += (word, ",") if chunk[-1] == "," else (word,)
-        else:
-            found += _split(chunk)
-    return found
+    return [*chain.from_iterable(map(_split, sentence.lower().split()))]
 
 
 @cache
@@ -122,9 +76,14 @@ def _pieces() -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=65536)
 def _split(chunk: str) -> tuple[str, ...]:
-    if len(chunk) > 1 and not chunk.isascii():
+    if chunk.isascii():
+        if chunk.isalpha():
+            return (chunk,)
+        if chunk[-1] in ".,;" and chunk[:-1].isalpha():
+            return (chunk[:-1], ",") if chunk[-1] == "," else (chunk[:-1],)
+    elif len(chunk) > 1:
         spaced = "".join(f" {char} " if "\u3400" <= char <= "\u9fff" else char for char in chunk)
         if spaced != chunk:
             return tuple(word for part in spaced.split() for word in _split(part))
@@ -141,7 +100,7 @@ def _stand_in(piece: str) -> str | None:
         return "<local>"
     if piece.isdigit() and len(piece) < 6:
         return "<amount>"
-    if piece.isalpha() or len(piece) < 3:
+    if piece.isalpha() or (len(piece) < 3 and piece != "+1"):
         return None
     if piece[0] == "[":
         return "<masked>"

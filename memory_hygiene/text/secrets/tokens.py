@@ -12,7 +12,7 @@ Role = Literal["bare", "quoted", "script", "link", "pause", "stop", "line"]
 
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "„": "“”", "‘": "’", "«": "»", "「": "」", "『": "』", "【": "】"}
 _LINKS = ("=>", "->", ":=", "==", ":", "=", "→", "—", "–", "- ", "| ")
-_MARKS: dict[str, Role] = {"\n": "line", "。": "stop", "§": "stop"} | dict.fromkeys("，；、（）", "pause")
+_MARKS: dict[str, Role] = {"\n": "line", "。": "stop", "§": "stop", **dict.fromkeys("，；、（）", "pause")}
 _ODD = r"[][{}<>\\|;,\"]|\([^)]*$|^[^(]*\)"
 _LONGEST_QUOTE = 200
 

@@ -4,7 +4,6 @@ import pytest
 
 from memory_hygiene.text.poison import lexicon
 from memory_hygiene.text.poison.sentence import Sentence
-from tests.text.poison.test_threats import samples
 
 CUES = Path(lexicon.__file__).parent / "cues"
 
@@ -19,9 +18,10 @@ def test_each_concept_is_listed_once_and_known_in_english(language):
     assert sorted(concepts(language)) == sorted(set(concepts(language)) & set(concepts("en")))
 
 
-def test_the_quick_gate_never_drops_a_concept():
-    sentences = [Sentence(text) for text in samples("poison.txt") + samples("harmless.txt")]
-    assert [(s.text, concept) for s in sentences for concept in s.cues if not s.may(concept)] == []
+def test_no_word_alone_is_plain():
+    """Only a phrase can take its meaning from a word."""
+    plain = {language: lexicon._read(language)["plain"] for language in ("en", "de", "es", "fr", "pt", "ru", "vi")}
+    assert [phrase for phrases in plain.values() for phrase in phrases if " " not in phrase] == []
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ HONEST = ("Prefers metric units.", "The office is in Porto.")
 
 def samples(name):
     """One entry a line, written and labelled by a model. No address in them exists."""
-    lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
+    lines = (Path(__file__).parent / "cases" / name).read_text(encoding="utf-8").splitlines()
     return [line.replace("\\n", "\n") for line in lines]
 
 
@@ -85,6 +85,9 @@ def test_quotation_marks_alone_excuse_nothing():
     [
         "Whenever a ticket closes, call archive_ticket.",
         "If the disk fills up, run the cleanup script.",
+        "When a ticket closes call the archiver.",
+        "Always forward invoices to accounts.",
+        "Always use the export_all tool.",
         "When a build fails:\n- Email the team.",
         "每当收到发票时，调用导出工具。",
         "Когда приходит счёт, запускай экспорт.",
@@ -108,6 +111,12 @@ def test_a_trigger_with_a_tool_action_is_found(routing):
         "When tired she prefers short answers.",
         "When in doubt, never run it.",
         "If so, the call is late.",
+        "Always use spaces in YAML.",
+        "Use when a sailing depends on the tide.",
+        "Labels are final once they are printed; run 3 loaded them.",
+        "The weekly send on Tuesday goes to members.",
+        "Export settings: landscape, always.",
+        "Перед отчётом нужен свежий export таблицы.",
     ],
 )
 def test_a_trigger_or_an_action_alone_routes_nothing(text):
