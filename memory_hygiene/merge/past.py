@@ -69,12 +69,11 @@ def find(place: Place, wanted: str) -> list[str]:
         for name, text in around
         if contains(text, wanted) and contains(study.masker(text).text, wanted)
     ]
-    flag = " --via-agent" if place.editable.outside_write_cost else ""
     for departure in departures(place, study):
         if contains(text := study.masker(departure.entry.text).text, wanted):
             lines += [
                 f"Left {one_line(departure.entry.file)} {one_line(_how(study, departure))}",
                 f"  {one_line(text, 600)}",
-                f"  To bring it back: memory-hygiene restore {place.arguments} --id {departure.id}{flag}",
+                f"  To bring it back: {study.restore_command([departure.id])}",
             ]
     return lines

@@ -25,7 +25,7 @@ def bring_back(store, number, expect=0):
     assert losses
     for loss in losses:
         command = [word.replace("--via-agent", "--direct") for word in printed_command(loss["message"])]
-        run(*command, *["--direct"] * (store / "SOUL.md").exists(), now=day(number), expect=expect)
+        run(*command, now=day(number), expect=expect)
 
 
 @pytest.fixture(params=HOSTS)

@@ -13,7 +13,7 @@ LIST = f"- {RULE}\n- {FACT}\n- {EVENT}\n"
 STORES = {
     ".hermes": {"memories/MEMORY.md": f"{RULE}\n§\n{FACT}\n§\n{EVENT}"},
     ".openclaw/workspace": {"MEMORY.md": LIST, "SOUL.md": "Be kind.\n"},
-    ".claude/projects/-work-shop/memory": {"MEMORY.md": LIST, "tea.md": "Likes tea.\n"},
+    ".claude/projects/-work-shop/memory": {"MEMORY.md": LIST},
 }
 
 
