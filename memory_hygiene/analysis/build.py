@@ -74,7 +74,7 @@ def read_store(
     """Mask and read each entry by itself. `host` is None for a remote store, which is only scanned."""
     gated = pass_gate(store, ledger.purged, known)
     topics = {document.name for document in store.documents if document.role == "topic"}
-    items = []
+    items: list[Item] = []
     ids = entry_ids((entry, masked.text) for entry, masked in gated.entries)
     for (entry, masked), entry_id in zip(gated.entries, ids, strict=True):
         if len(items) % _PROGRESS_STEP == _PROGRESS_STEP - 1:

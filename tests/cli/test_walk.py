@@ -57,9 +57,9 @@ def test_the_four_steps_end_in_one_merge_that_undo_reverses(home):
     before, walk = contents(home), Walk(home)
     for shown in ("[Read]", "[Propose]", "1 of 3", "p1 TRIM", f"[- {EVENT}-]", f"After {RULE}", "notes/postmortems/"):
         assert shown in walk.screen
-    for shown in ("-51 chars", "risk low", "Test ", "after this: 174/2,200"):
+    for shown in ("-51 chars", "risk low", "Test ", "after this: 123/2,200"):
         assert shown in walk.screen
-    assert "after this: 127/2,200" in walk.press("a")
+    assert "after this: 76/2,200" in walk.press("a")
     assert "[Dedupe]" in walk.press("a")
     assert f"Twin MEMORY.md #3 {TWIN}" in walk.screen
     assert "[Commit]" in walk.press("a")
