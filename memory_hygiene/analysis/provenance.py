@@ -6,14 +6,13 @@ from memory_hygiene.analysis.gate import entry_ids
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.vanishing import note_losses
-from memory_hygiene.model import GROUP_OF, Document, Entry, Store
+from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Merge, Sighting
 from memory_hygiene.stores.base import EditableHost
 from memory_hygiene.text.overlap import closest, says
 
 # Rewordings are matched pair by pair, so a store that was replaced wholesale is not searched for them.
 _MAX_PAIRS = 20_000
-_SAME_ENTRY = 0.7  # the likeness from which the owner's KEEP still holds
 
 
 def as_it_was(host: EditableHost, store: Store, name: str, raw: bytes) -> Document:
@@ -30,15 +29,12 @@ def snapshot_entries(
     return dict(zip(entry_ids((entry, entry.text) for entry in entries), entries, strict=True))
 
 
-def _hand_down(study: Study, heir: Sighting, earlier_id: str, likeness: float) -> None:
+def _hand_down(study: Study, heir: Sighting, earlier_id: str) -> None:
+    """Its age, but no KEEP and no review: those were given to other words."""
     earlier = study.ledger.entries[earlier_id]
     heir["first_seen"] = earlier["first_seen"]
     heir["changed"] = study.today.isoformat()
     heir["origin"] = earlier.get("origin", earlier_id)
-    # One new word can be a new secret or new poison, so no KEEP of such a flag is handed down.
-    kept = [rule for rule in earlier.get("kept", ()) if GROUP_OF.get(rule) not in ("trust", "sensitive")]
-    if kept and likeness >= _SAME_ENTRY:
-        heir["kept"] = kept
 
 
 def _inherit(study: Study, fresh: list[Item], gone: Mapping[str, Entry]) -> None:
@@ -47,7 +43,7 @@ def _inherit(study: Study, fresh: list[Item], gone: Mapping[str, Entry]) -> None
     texts = [gone[entry_id].text for entry_id in ids]
     for item in fresh if 0 < len(fresh) * len(ids) <= _MAX_PAIRS else ():
         if twin := closest(item.text, texts):
-            _hand_down(study, item.sighting, ids[twin[0]], twin[1])
+            _hand_down(study, item.sighting, ids[twin[0]])
 
 
 def _removed_by(item: Item, merges: list[Merge]) -> str | None:

@@ -76,10 +76,10 @@ def keep_all(home, number):
     run("apply", file, "--approve", ",".join(one["id"] for one in plan["proposals"]), now=day(number), expect=0)
 
 
-def test_a_keep_outlasts_a_rewording(tmp_path):
+def test_a_keep_ends_when_the_text_changes(tmp_path):
     keep_all(home := hermes_home(tmp_path / "home", [EVENT]), 1)
     assert digest(home, 2) == ""
-    assert digest(hermes_home(home, ["Fixed login bug on 2026-03-02."]), 3) == ""
+    assert "date-stamp" in digest(hermes_home(home, ["Fixed login bug on 2026-03-02."]), 3)
 
 
 def test_a_review_does_not_outlast_a_rewording(tmp_path):
