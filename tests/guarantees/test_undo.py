@@ -120,12 +120,14 @@ def test_refuses_where_the_same_entry_has_changed(scene):
 
 @pytest.mark.parametrize("order", [(MERGE, SECOND), (SECOND, MERGE)])
 def test_merges_are_undone_in_any_order(scene, order):
+    later = "Fixed the logout bug on 2026-04-07 and shipped it."
+    scene.agent_adds(later)
     before = scene.tree()
-    for text in (EVENT, STEPS):
+    for text in (EVENT, later):
         scene.write_plan(scene.move(text, "postmortem", POSTMORTEM))
         scene.apply()
     scene.undo("--merge", order[0])
-    assert (EVENT in scene.texts(), STEPS in scene.texts()) == (order[0] == MERGE, order[0] == SECOND)
+    assert (EVENT in scene.texts(), later in scene.texts()) == (order[0] == MERGE, order[0] == SECOND)
     scene.undo("--merge", order[1])
     assert scene.tree() == before
 
