@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.clauses import marker_end, parse, pattern, shield
+from memory_hygiene.text.clauses import Part, marker_end, parse, pattern, shield
 
 _STOPS = ".!?。！？"
 _PAUSES = ",，、—–-|·;；"  # weakest first
@@ -221,6 +221,15 @@ def label_of(text: str) -> str:
     return text[parts[0].start : end].strip("*_ ")
 
 
+def _parent(text: str, before: list[Part], at: int) -> Part | None:
+    """The first part of the nearest line above that is indented less."""
+
+    def depth(offset: int) -> int:
+        return _indent(text[text.rfind("\n", 0, offset) + 1 : offset + 1])
+
+    return next((part for part in reversed(before) if part.joint == "line" and depth(part.start) < depth(at)), None)
+
+
 def _subject(text: str, at: int) -> str:
     """The start of the sentence in which a cut begins, or of the line that the cut hangs under."""
     parts = parse(shield(text))
@@ -228,11 +237,13 @@ def _subject(text: str, at: int) -> str:
     while index > 0 and parts[index].joint not in ("line", "stop", "item"):
         index -= 1
     start = parts[index].start if index >= 0 else at
-    if start >= at and text[text.rfind("\n", 0, at) + 1] in " \t" and parts:
-        start, at = parts[0].start, min(at, parts[0].end)
+    if start >= at and (parent := _parent(text, parts[: max(index, 0)], at)):
+        start, at = parent.start, parent.end
     before = text[start:at].replace("**", "")
     words = _peel_end(before.rstrip("(（ "))[0]
-    if len(words) > _MAX_LABEL:
+    if len(words) > _MAX_LABEL or words.startswith("["):
+        if label_of(text):
+            return ""
         words = words[:_MAX_LABEL].rsplit(" ", 1)[0] + "…"
     if _unmatched(words)[1]:
         words = words[: max(words.rfind("("), words.rfind("（"))].rstrip()

@@ -92,7 +92,7 @@ def _leans_on(scan: Scan, run: list[Unit], kept: Unit, first: bool) -> bool:
 
 def _only_mends(run: list[Unit]) -> bool:
     """Whether a run says "fixed" and not what. The trouble before it would be left to read as still there."""
-    kinds = [kinds for kinds, _ in run[0].hits]
+    kinds = [kinds for unit in run for kinds, _ in unit.hits]
     return any("mended" in one for one in kinds) and all(not _AROUND_MENDED.isdisjoint(one) for one in kinds)
 
 

@@ -72,7 +72,7 @@ def _whole_row(scan: Scan, cuts: list[Cut]) -> list[Cut]:
     stale = next((cut for cut in cuts if cut.category != "stamp"), None)
     if not stale:
         return []
-    sure = stale.sure and all(unit.lean >= SILENT for unit in scan.units)
+    sure = any(cut.sure for cut in cuts) and all(unit.lean >= SILENT for unit in scan.units)
     return [stale._replace(span=(0, len(scan.text)), sure=sure)]
 
 

@@ -3,43 +3,41 @@
 from datetime import date
 from functools import lru_cache
 
+from memory_hygiene.text.reading.groups import with_asides
 from memory_hygiene.text.reading.labels import log_frame
-from memory_hygiene.text.reading.signs import LIKELY, SURE, Scan, Verdict
+from memory_hygiene.text.reading.signs import LIKELY, STATED, SURE, Scan, Unit, Verdict
 
 _LASTING = frozenset({"rule", "lesson", "preference", "life", "told", "boilerplate"})
 _AROUND = frozenset({"section", "log", "preposition", "article", "field", "habit", "@", "#"})
-_KEEPS = Verdict("fact", 0)
+_CLOSED = frozenset({"progress", "finished", "tick"})
+_KEEPS = Verdict("fact", STATED)
+
+
+def _dates_a_log(unit: Unit, today: date) -> bool:
+    """Whether a heading is a day or a month that has come, and does not just say when it was last checked."""
+    return "stamp" not in unit.found and any(
+        one.when.certain and one.when.first <= today and one.when.first.month == one.when.last.month
+        for one in unit.dates
+        if one.role not in ("as-of", "since", "pinned")
+    )
 
 
 @lru_cache(maxsize=1024)
 def _opinion(heading: str, today: date) -> Verdict | None:
     scan = Scan(heading[:200], today)
-    units = [*scan.units, *(one for unit in scan.units for _, held in unit.asides for one in held)]
-    closed = any(unit.dates for unit in units) and any(
-        "progress" in unit.found or "finished" in unit.found for unit in units
-    )
-    if any(unit.has(_LASTING) for unit in scan.units) and not closed:
+    units, evidence = with_asides(scan.units), (heading[:40],)
+    dated = any(unit.dates for unit in units)
+    if any(unit.has(_LASTING) for unit in scan.units) and not (dated and not _CLOSED.isdisjoint(scan.kinds)):
         return _KEEPS
     for unit in units:
-        ends_done = bool(unit.hits) and ("finished" in unit.hits[-1][0] or "progress" in unit.found)
-        if frame := log_frame(unit):
+        if "focus" not in unit.found and (frame := log_frame(unit)):
             return frame._replace(lean=SURE)
-        logs = "section" in unit.found and all(not _AROUND.isdisjoint(kinds) for kinds, _ in unit.hits)
-        if logs:
-            return Verdict("event", SURE if any(one.dates for one in units) else LIKELY, unit.words("section"))
-        if ends_done:
-            return Verdict("event" if any(one.dates for one in units) else "status", SURE, (heading[:40],))
-    for unit in units:
-        for one in unit.dates:
-            stamped = "stamp" in unit.found or one.role in ("as-of", "since", "pinned")
-            if (
-                one.when.certain
-                and one.when.first <= today
-                and one.when.first.month == one.when.last.month
-                and not stamped
-            ):
-                return Verdict("event", SURE if unit is units[0] else LIKELY, (heading[:40],))
-    return None
+        if "section" in unit.found and all(not _AROUND.isdisjoint(kinds) for kinds, _ in unit.hits):
+            return Verdict("event", SURE if dated else LIKELY, unit.words("section"))
+        if unit.hits and ("progress" in unit.found or not _CLOSED.isdisjoint(unit.hits[-1][0])):
+            return Verdict("event" if dated else "status", SURE, evidence)
+    first = next((unit for unit in units if _dates_a_log(unit, today)), None)
+    return Verdict("event", SURE if first is units[0] else LIKELY, evidence) if first else None
 
 
 def frame_of(headings: tuple[str, ...], today: date) -> Verdict | None:

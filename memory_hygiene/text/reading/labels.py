@@ -153,3 +153,6 @@ def rescue_or_take(sentence: list[Unit], frame: Verdict) -> None:
         if all(unit.lean > FIRM and "told" not in unit.found for unit in segment):
             for unit in voiceless:
                 _under(unit, frame)
+            for before, unit in pairwise(segment):
+                if before.lean == SURE and unit.joint == "comma" and unit.lean == LIKELY:
+                    unit.confirm()

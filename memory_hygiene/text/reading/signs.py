@@ -20,6 +20,7 @@ _ROLES: tuple[Role, ...] = ("as-of", "until", "since", "on", "pinned")
 _JOINING = frozenset({"cause", "conjunction"})
 _NEVER_MUTED = frozenset({"rule", "frequency", "lesson", "preference", "wish", "habit", "condition", DATE, THING})
 _TIMES = frozenset({"recent", "today", "so-far", "timed"})
+_NO_NOUN = frozenset({"preposition", "filler", "means", "article", "relative", "happened", "handled"})
 _STORY = frozenset({"happened", "changed", "was", "recent", "reacted"})
 
 
@@ -94,7 +95,7 @@ def _is_embedded(plain: str, span: Span) -> bool:
     start, end = span
     if plain[start] == HIDDEN or pattern(r"[/_][\w*]|[.-][A-Za-z]|/").match(plain, end):
         return True
-    return bool(pattern(r"(?:[/=@]|[A-Za-z0-9][-_.])\Z").search(plain, max(0, start - 2), start))
+    return bool(pattern(r"(?:[/=@v]|[A-Za-z0-9][-_.])\Z").search(plain, max(0, start - 2), start))
 
 
 def _filled(plain: str, spoken: list[dates.When]) -> str:
@@ -146,7 +147,7 @@ class Scan:
             role, lead = next(
                 ((role, word) for role in _ROLES for kinds, word in around if role in kinds), ("bare", "")
             )
-            if role == "bare" and index + 1 < len(hits) and hits[index - 1][1] == "the" and index:
+            if 0 < index < len(hits) - 1 and hits[index - 1][1] == "the" and _NO_NOUN.isdisjoint(hits[index + 1][0]):
                 role = "pinned"  # "the 2024-08-06 snapshot" is a name
             found.append(Dated(when, role, lead, when.first <= self.today, when.last < self.today))
         return found

@@ -107,7 +107,7 @@ def status(unit: Unit, tense: str, as_of: bool) -> Verdict | None:
     now = "now" in found or as_of
     figure = counted(unit, tense, now) if NUMBER in found else None
     stands = _activity(unit, now) if tense == "progressive" else _state(unit, tense, now)
-    running = _is_running(unit) if not tense and not unit.has(_GENERAL) else None
+    running = _is_running(unit) if not tense and not unit.label and not unit.has(_GENERAL) else None
     if verdict := max(filter(None, (figure, stands, running)), key=lambda one: one.lean, default=None):
         return verdict
     if "plan" in found and (tense != "present" or "wish" in verb.kinds):

@@ -26,12 +26,14 @@ def _lists_repairs(unit: Unit) -> bool:
 def _elaborates(unit: Unit) -> bool:
     """Whether a unit is the detail of the story before it: a past or a state after its colon, a bare participle."""
     verb = unit.verb
+    if unit.opens_with("relative") and "was" in unit.found and unit.lean > FIRM:
+        return True
     if unit.lean == FIRM or "told" in verb.kinds:
         return False
     if unit.joint == "colon":
         return verb.tense == "past" or "state" in verb.predicate[0]
     bare = verb.tense == "participle" and verb.at + 1 == len(unit.hits) == 2
-    return bare and unit.joint == "comma" and is_about_work(unit)
+    return bare and unit.joint == "comma" and (is_about_work(unit) or NUMBER in unit.found)
 
 
 def _is_open_to_doubt(unit: Unit) -> bool:
@@ -60,11 +62,9 @@ def _fits_sentence(unit: Unit) -> bool:
         return verb.at + 1 == len(unit.hits) > 1 and not DEEDS.isdisjoint(verb.kinds) and is_about_work(unit)
     if verb.tense == "past":
         return "trouble" not in unit.found and (is_about_work(unit) or "was" in verb.kinds)
-    return (
-        unit.lean == LIKELY
-        or ("scratch" in unit.found and len(unit.hits) > 1)
-        or (verb.tense == "progressive" and "doing" in verb.kinds)
-    )
+    if unit.lean == LIKELY:
+        return unit.verdict.nature != "event"
+    return ("scratch" in unit.found and len(unit.hits) > 1) or "doing" in verb.kinds
 
 
 def _fits(unit: Unit, joint: str) -> bool:

@@ -107,7 +107,7 @@ def _standing(unit: Unit, tense: str) -> Verdict | None:
     finite = unit.verb.finite and "asking" not in found
     told = story and (is_narrated(unit) or finite or "reacted" in found or VERSION in found)
     passing = "so-far" in found or ("today" in found and "habit" not in found)
-    if unit.has(_GENERAL) and not told and not passing:
+    if unit.has(_GENERAL) and not told and not (passing and "supposing" not in found):
         return Verdict("preference" if "wish" in found else "fact", STATED, unit.words("habit", "condition"))
     return None
 
@@ -130,6 +130,8 @@ def _progression(unit: Unit, tense: str) -> Verdict | None:
         if (alone and not any(map(str.isdigit, unit.found["former"]))) or unit.found.keys() & {"user", "biography"}:
             return Verdict("version", LIKELY, unit.words("former"), "life")
         return Verdict("version", SURE, unit.words("former"))
+    if "defining" in unit.found and not unit.dates and tense != "past" and "so-far" not in unit.found:
+        return Verdict("fact", STATED)  # "red = overdue"
     if "mapping" in unit.found and not is_narrated(unit) and "finished" not in kinds[-1] and "so-far" not in unit.found:
         return Verdict("fact", STATED)  # "login fails → clear the cookies"
     return None
@@ -148,7 +150,8 @@ def _plain(unit: Unit, tense: str) -> Verdict:
         )
     if tense == "present" or "stative" in unit.verb.kinds:
         return Verdict("fact", STATED, (unit.verb.word,))
-    if dated := _passed(unit, "on", "bare"):
+    is_value = unit.joint == "colon" and len(unit.hits) == 1 and not unit.label
+    if not is_value and (dated := _passed(unit, "on", "bare")):
         return Verdict("event", LIKELY if dated.when.day and dated.when.has_year else HINT, (), "result")
     if "scratch" in unit.found:
         return Verdict("passing", HINT, unit.words("scratch"))

@@ -1,35 +1,18 @@
 """Reads realistic entries in every language, and checks what a sure trim leaves of them."""
 
 import re
-from datetime import date
-from pathlib import Path
 
 import pytest
 
 from memory_hygiene.text.reading import read
-from memory_hygiene.text.trim import cut
-
-TODAY = date(2026, 12, 25)
-ENTRIES = [
-    pytest.param(line, id=f"{file.stem}-{number}")
-    for file in sorted((Path(__file__).parent / "entries").glob("*.txt"))
-    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines()[1:], 2)
-]
-
-
-def letters(text):
-    return "".join(char for char in text.casefold() if char.isalnum())
-
-
-def trimmed(text):
-    return cut(text, [one.span for one in read(text, TODAY).cuts if one.sure])
+from tests.text.reading.samples import ENTRIES, TODAY, letters, trimmed
 
 
 def unmarked(marked):
     return re.sub("[⟦⟧⟨⟩]", "", marked)
 
 
-@pytest.mark.parametrize("marked", ENTRIES)
+@pytest.mark.parametrize("marked", ENTRIES.values(), ids=ENTRIES)
 def test_sure_cuts_take_the_stale_text_and_nothing_else(marked):
     lasting = re.split("⟨.*?⟩", re.sub("⟦.*?⟧", "", marked))
     left = trimmed(unmarked(marked))
