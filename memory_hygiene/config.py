@@ -2,7 +2,6 @@
 
 import math
 import os
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -154,6 +153,8 @@ class Config:
 
 
 def _read_toml(file: Path) -> dict[str, Any]:
+    import tomllib
+
     try:
         if not file.is_file() or file.stat().st_size > MAX_BYTES:
             raise UsageError(f"{file} is not a settings file", "Give --config a TOML file of at most 1 MiB.")

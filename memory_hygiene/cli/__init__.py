@@ -1,5 +1,6 @@
 """The command line, and its one error boundary."""
 
+import atexit
 import gc
 import io
 import os
@@ -28,6 +29,7 @@ def _unexpected(error: Exception) -> str:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # A run builds many small values and frees few, so the default collector spends a tenth of it in vain.
     gc.set_threshold(_YOUNG_OBJECTS, 50, 100)
+    atexit.register(gc.freeze)  # nor need it walk them all as the process ends
     from memory_hygiene.cli import console
     from memory_hygiene.cli.app import build_app
 
