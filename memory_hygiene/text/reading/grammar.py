@@ -88,7 +88,8 @@ def _past_form(hits: list[Hit], index: int, opens: bool) -> Verb | None:
     kinds, word = hits[index]
     following = _hit(hits, index + 1)[0]
     before = hits[index - 1] if index else _NO_WORD
-    spoken = "subject" in before[0] or (index == 1 and VERSION in before[0])
+    held = "stative" in kinds and (index + 1 == len(hits) or "preposition" in following)  # "v2.3 pinned in CI"
+    spoken = "subject" in before[0] or (index == 1 and VERSION in before[0] and not held)
     if ("stative" in kinds and "article" not in following and not spoken) or before[1] == "not":
         return Verb("participle", kinds, word, opens, at=index)
     if spoken or "told" in kinds or "article" in following or (opens and not _OBJECT.isdisjoint(following)):

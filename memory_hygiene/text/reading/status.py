@@ -1,12 +1,12 @@
 """Signs that a clause reports how something stands at one moment: progress, an activity or a state."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from memory_hygiene.text.cues import NUMBER, THING, VERSION
 from memory_hygiene.text.reading.counts import counted
 from memory_hygiene.text.reading.events import is_about_work
 from memory_hygiene.text.reading.grammar import is_plural
-from memory_hygiene.text.reading.signs import HINT, LIKELY, SURE, Unit, Verdict
+from memory_hygiene.text.reading.signs import HINT, LIKELY, STATED, SURE, Unit, Verdict
 
 _STATES = frozenset({"progress", "undone", "finished", "state", "working", "tick", "fine", "well"})
 SIGNS = _STATES | {"now", "today", "plan", "doing", "engaged", "ing", "transfer", NUMBER}
@@ -66,8 +66,10 @@ def _is_general(unit: Unit, tense: str) -> bool:
 
 
 def _names_a_kind(unit: Unit) -> bool:
-    """Whether a word of progress sorts the plural after it: "WIP commits are fine"."""
+    """Whether a word of progress sorts things: "WIP commits are fine", "orders awaiting payment expire"."""
     hits = unit.hits
+    if (is_plural(hits[0]) and "base" in unit.found) or "present" in hits[0][0]:
+        return True
     return len(hits) > 2 and "progress" in hits[0][0] and is_plural(hits[1]) and unit.verb.tense == "present"
 
 
@@ -91,12 +93,20 @@ def _is_running(unit: Unit) -> Verdict | None:
     return None
 
 
+def _is_awaited(unit: Unit) -> bool:
+    """Whether every sign of a state comes after a word such as "once": "merge once CI is green"."""
+    before = takewhile(lambda hit: "awaited" not in hit[0], unit.hits)
+    return "today" not in unit.found and all(SIGNS.isdisjoint(kinds) for kinds, _ in before)
+
+
 def status(unit: Unit, tense: str, as_of: bool) -> Verdict | None:
     found, verb = unit.found, unit.verb
+    if "awaited" in found and _is_awaited(unit):
+        return None
     if "progress" in found or "yet" in unit.hits[-1][0]:
-        general = _is_general(unit, tense) or _names_a_kind(unit)
+        general = _is_general(unit, tense) or _names_a_kind(unit) or unit.found.get("routine") == "before"
         plain = "now" in found or "yet" in found or "so-far" in found or not (general or VERSION in found)
-        return Verdict("status", SURE if plain else HINT, unit.words("progress", "yet"))
+        return Verdict("status", SURE, unit.words("progress", "yet")) if plain else Verdict("fact", STATED)
     if "tick" in found and _is_ticked(unit):
         return Verdict("status", SURE, unit.words("tick"))
     if "today" in found:

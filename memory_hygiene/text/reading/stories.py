@@ -61,7 +61,7 @@ def _fits_sentence(unit: Unit) -> bool:
     if verb.tense == "participle":
         return verb.at + 1 == len(unit.hits) > 1 and not DEEDS.isdisjoint(verb.kinds) and is_about_work(unit)
     if verb.tense == "past":
-        return "trouble" not in unit.found and (is_about_work(unit) or "was" in verb.kinds)
+        return "trouble" not in unit.found and (is_about_work(unit) or ("was" in verb.kinds and not verb.opens))
     if unit.lean == LIKELY:
         return unit.verdict.nature != "event"
     return ("scratch" in unit.found and len(unit.hits) > 1) or "doing" in verb.kinds
