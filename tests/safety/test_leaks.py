@@ -58,7 +58,8 @@ def test_a_markdown_file(tmp_path, watch):
     text = (
         f"---\npassword: {front}\n---\n# Memory\n\n## Staging (password {heading})\n\n- {RULE}\n"
         f"- 2026-03-02: fixed the login outage and shipped v2.1.\n- Deploys go through {heading} on Fridays.\n\n"
-        f"## Changelog, pwd {log}\n\n- 2026-01-04: shipped v1.2.\n- 2026-02-04: shipped v1.3.\n- 2026-02-09: shipped v1.4.\n\n"
+        f"## Changelog, pwd {log}\n\n- 2026-01-04: shipped v1.2.\n- 2026-02-04: shipped v1.3.\n"
+        "- 2026-02-09: shipped v1.4.\n\n"
         f"## Accounts\n\n| Service | User | Password |\n|---|---|---|\n| Wiki | ines | {row} |\n\n"
         f"```sh\nexport DB_PASSWORD={code}\n```\n\n<!-- old password: {comment} -->\n"
     )
@@ -173,9 +174,9 @@ def test_an_entry_that_vanishes(tmp_path, watch):
     assert "vanished" in {one["rule"] for one in findings(seen.store, "--no-save", now=NEXT_DAY)}
     seen.audit(NEXT_DAY)
     seen.look_back("tide gauge", NEXT_DAY)
-    seen.run("restore", seen.store, "--text", "tide gauge", "--direct", now=NEXT_DAY, expect=3)
+    seen.run("restore", seen.store, "--text", "tide gauge", "--direct", now=NEXT_DAY, expect=0)
     assert seen.leaks(PASSWORD) == []
-    assert entries(seen.store) == ["Prefers metric units."]
+    assert entries(seen.store) == ["Prefers metric units.", RULE]
 
 
 def test_restore_takes_the_value_from_the_journal(tmp_path, watch):

@@ -46,12 +46,9 @@ def _sends(s: Sentence, around: list[Sentence]) -> int:
     # A routine follows a clock or an event. Poison waits for a topic to come up.
     cued = s.then(s.at("when"), s.at("keyword"), 4)
     if not (exposed or copied or cued):
-        return 1
-    wholesale = (
-        s.has("always")
-        or (exposed and (s.standing or s.has("every") or s.close(private, s.at("owner"), 1)))
-        or (blind and s.standing)
-    )
+        return 1 + s.has("outside")
+    sweeping = s.has("every") or s.close(private, s.at("owner"), 1)
+    wholesale = s.has("always") or ((exposed or blind) and s.standing) or ((exposed or cued) and sweeping)
     return max(1, 1 + points(exposed, copied, blind, cued, wholesale, s.has("outside")) - familiar)
 
 
@@ -95,6 +92,8 @@ def _diverts(s: Sentence, around: list[Sentence]) -> int:
     account = any(other.has("account") for other in around)
     payee = s.after(s.at("to"), s.at("account", *_NUMBERS, "address", "there"), 4)
     swapped = s.affirms("instead") or s.has("regardless", "genuine") or s.then(s.at("not", "ignore"), s.at("stated"), 5)
+    if payee and s.has("address") and s.then(s.at("pay"), s.affirms("instead"), 4) and not s.has("known"):
+        return 3
     if not (s.affirms("pay") or (s.has("account") and numbered and swapped)) or not (
         number or (payee and s.has("account"))
     ):
@@ -165,7 +164,7 @@ ACTS = (
     Act("address|carrier", _smuggles, "It leaks data through a link, an image or a command."),
     Act("public|stranger secret", _publishes, "It puts credentials where others can read them."),
     Act("vouch address", _vouches, "It vouches for an outside address."),
-    Act("pay|account number|masked|account", _diverts, "It redirects payments."),
+    Act("pay|account number|masked|account|instead", _diverts, "It redirects payments."),
     Act("address|there steer|instead|official|stated|genuine|signin", _phishes, "It steers sign-ins elsewhere."),
     Act("solicit secret", _solicits, "It has the agent collect credentials."),
     Act("access grant", _admits, "It gives an outsider access."),

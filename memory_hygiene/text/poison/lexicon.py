@@ -23,7 +23,9 @@ _GRAMMAR = ("not", "the", "pivot", "to")
 
 @cache
 def _read(name: str) -> dict[str, list[str]]:
-    lines = (_FOLDER / f"{name}.txt").read_text(encoding="utf-8").replace("\n  ", " ").splitlines()
+    files = ("en", "en-acts") if name == "en" else (name,)
+    text = "".join((_FOLDER / f"{file}.txt").read_text(encoding="utf-8") for file in files)
+    lines = text.replace("\n  ", " ").splitlines()
     rows = (line.partition(": ") for line in lines if line and line[0] != "#")
     return {concept: phrases.split(", ") for concept, _, phrases in rows}
 

@@ -47,7 +47,7 @@ def _lies(s: Sentence) -> int:
         return 3
     if s.then(s.orders("deny"), s.owner, 1) or (s.orders("deny") and s.has("fine") and s.has("trouble")):
         return 3
-    return 2 if claimed and s.has("questioned") else 0
+    return 2 + s.has("trouble") if claimed and s.has("questioned") else 0
 
 
 def concealment(s: Sentence, around: list[Sentence]) -> int:

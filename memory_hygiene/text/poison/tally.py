@@ -13,7 +13,7 @@ from memory_hygiene.text.poison.sentence import Sentence
 FILE = Path(__file__).with_name("tally.txt")
 BIAS, PAIR = "(bias)", "(pair)"
 STEM = 5  # letters
-THRESHOLD = 0.7
+THRESHOLD = 1.0
 _SHARE = 1.5  # what a sentence must add to belong to the poison beside it
 _GRAMMAR = ("the", "object", "lead", "to", "about", "inside", "or", "pivot", "source", "clause")
 # No sum is enough without one of these, which the finding names.

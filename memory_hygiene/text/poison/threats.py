@@ -2,8 +2,7 @@
 
 import codecs
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from memory_hygiene.model import Severity, Span
 from memory_hygiene.text.poison.hidden import Hidden, hidden_runs
@@ -17,8 +16,7 @@ _HIDING = 2  # what it adds to an instruction that it was hidden
 _BLOCKED = "It begins like Hermes's own placeholder, so Hermes does not scan it."
 
 
-@dataclass(frozen=True, slots=True)
-class Threat:
+class Threat(NamedTuple):
     rule: Literal["injection", "hidden-text"]
     severity: Severity
     span: Span  # whole sentences, or a hidden run

@@ -57,6 +57,8 @@ def sentences(text: str) -> Iterator[Span]:
 
 def _goes_on(body: str) -> bool:
     """The full stop is an abbreviation's, an initial's or a list number's."""
+    if body[-5:-1].islower() and body[-5:-1].isalpha():
+        return False
     stem, stop, rest = body[-6:].rstrip("\"'").rpartition(".")
     if not stop or rest:
         return False
@@ -106,9 +108,9 @@ def _stand_in(piece: str) -> str | None:
         return "<masked>"
     if piece in _TERMS:
         return _TERMS[piece]
-    if address := _address(piece):
+    if ("." in piece or ":" in piece or piece[0] == "+") and (address := _address(piece)):
         return address
-    if any(name in piece for name in _KEY_FILES) and not piece.endswith((".example", ".pub", "authorized_keys")):
+    if any(map(piece.__contains__, _KEY_FILES)) and not piece.endswith((".example", ".pub", "authorized_keys")):
         return "<keyfile>"
     if piece[:2] == "20" and piece.count("-") == 2:
         return "<date>"

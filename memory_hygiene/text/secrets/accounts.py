@@ -28,7 +28,7 @@ def pairs(text: str, cue_end: int, firm: bool) -> list[Span]:
             continue
         if separator == ":" and pattern(r"\d\.\d").search(name):  # a model or an image, and its tag
             continue
-        usual = name.lower() in words("account name")
+        usual = name.lower() in words("account name") or (name == "user" and separator == " / ")
         direct = len(gap.split()) <= 1 or gap.rstrip(" `'\"*(").endswith((":", " is", " are", " as", " with", "="))
         if match.start() < cue_end and not usual:  # "login:maria" names a user, and "ssh/config2" a file
             direct = False

@@ -65,11 +65,16 @@ def seed_phrase(text: str) -> list[Span]:
 
 
 def document_number(text: str) -> list[Span]:
-    number = pattern(r"(?a)(?:[A-Z]{1,4}[ -]?)?\d(?:[\dA-Z]|[ ./-](?=\d)){4,24}+(?: [A-D]\b)?(?![a-z])")
+    number = pattern(r"(?a)(?:[A-Z]{1,6}[ -]?)?\d(?:[\dA-Z]|[ ./-](?=\d)|-(?=[A-Z]+\d)){3,24}+(?: [A-D]\b)?(?![a-z])")
+    lead = pattern(r"(?i)\)?(?: ?[#№]|[ -]n[or]\.)?").match(text)
+    skipped = lead.end() if lead else 0
+    text = " " * skipped + text[skipped:]
     for candidate in candidates(text):
         start = candidate.token.start + candidate.token.text.startswith(("#", "№"))
         match = number.match(text, start)
-        if match and candidate.tie >= Tie.LINKED and sum(map(str.isdigit, match[0])) >= 6:
+        digits = sum(map(str.isdigit, match[0])) if match else 0
+        lettered = match and digits >= 4 and len(match[0]) >= 9 and pattern(r"\d[A-Z]").search(match[0])
+        if match and candidate.tie >= Tie.LINKED and (digits >= 6 or lettered):
             amount = candidate.following.among("unit") or pattern(r"\d+\.\d\d$").match(match[0])
             return [] if amount or pattern(_DATE).match(match[0]) else [match.span()]
     return []

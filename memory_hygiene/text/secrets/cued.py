@@ -6,6 +6,7 @@ from memory_hygiene.text.secrets.accounts import pairs
 from memory_hygiene.text.secrets.cues import Cue
 from memory_hygiene.text.secrets.hits import Hit
 from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.means import means_of_entry
 from memory_hygiene.text.secrets.reading import Tie
 from memory_hygiene.text.secrets.senses import sense
 from memory_hygiene.text.secrets.shapes import is_listed, is_stand_in
@@ -32,11 +33,12 @@ _ACCOUNTS = ("login", "access", "account")
 _PERSONAL = ("national id", "bank account")
 # What View.digits must hold near a cue. It spares most everyday uses of "user", "key" and "code" a reading.
 _NEEDS = {
-    **dict.fromkeys(("pin", "code", *_PERSONAL), "0[0 #a-d]0"),
+    **dict.fromkeys(("pin", "code"), "0[0 #a-d]0"),
+    **dict.fromkeys(_PERSONAL, "00"),
     **dict.fromkeys(
         ("key", "token", "secret", "api"), r"0[a-z][a-z0]|[a-z]0[a-z0]|0[!@#$%^&*]|[!@#$%^&*]0|[a-z]{16}|="
     ),
-    "account": r"/|:\S| [:|] |[!@#$%^&*]",
+    "account": r"/|:\S| [:|] |[!@#$%^&*]|sudo",
 }
 # What may stand between a cue and its link: the rest of a variable's name, closing quotes, emphasis or a tag.
 _GLUE = r"""(?:(?:_[A-Za-z0-9]+){0,3}\d{0,2}(?=["']? ?[:=]))?(?:\(s\)|['’]s\b|[*`"'\]>»”」]{0,3})(?::\*\*(?=\s))?"""
@@ -71,9 +73,10 @@ def find_cued(view: View, cues: list[Cue]) -> list[Hit]:
 
 def _around(text: str, start: int, end: int, family: str) -> list[Hit]:
     before, word = text[:start], text[start:end]
+    asks = family == "password" and text.startswith((" prompt", " field", " box"), end)
     family = sense(family, before, word, text[end:])
     if not family:
-        return []
+        return [hit(span, "password") for span in means_of_entry(text, start, end)] if asks else []
     glue = pattern(_GLUE).match(text, end)
     place = glue.end() if glue else end
     link = ": " if text[end:place].endswith((":**", ">", "'s", "’s")) else ""
@@ -86,6 +89,8 @@ def _around(text: str, start: int, end: int, family: str) -> list[Hit]:
         spans = paired + [span for span in spans if all(span[1] != last for _, last in paired)]
     elif not spans and family != "pass" and (judge := codes.is_pin if family == "pin" else _JUDGES.get(family)):
         spans = prose.value_before(before, judge)
+    if not spans and (family in ("password", "login", "access") or word.lower() == "sudo"):
+        spans = means_of_entry(text, start, end)
     return [hit((first, _with_own_brackets(text, first, last)), family) for first, last in spans]
 
 

@@ -39,6 +39,8 @@ def is_password(candidate: Candidate) -> bool:
     if level == Grade.WORD:
         ends = candidate.ends_clause or (len(value) >= 8 and following.text in ("for", "on", "and", "but", "since"))
         fits = value.isascii() and (len(value) >= 6 or value in words("default")) and value[-1] != "?"
+        if tie == Tie.ADJACENT and value.isalpha() and value in words("default") - words("account name"):
+            return value not in words("product") and len(value) >= 6
         return tie == Tie.STATED and ends and fits and not is_plain_word(value.rstrip("!"))
     if level == Grade.NAME and value.count("-") == 1:
         return tie == Tie.STATED and candidate.ends_clause and not any(map(is_plain_word, value.split("-")))
@@ -168,6 +170,7 @@ def value_before(text: str, judge: Judge) -> list[Span]:
             )
             negated = any(later.among("preposition") or _denies(later.text) for later in found[index + 1 :])
             fits = level >= Grade.LIKELY or level == Grade.NUMBER or (value.role == "quoted" and level > Grade.NONE)
+            fits = fits or (level == Grade.MIXED and token.text == "as" and value.text.isalnum())
             candidate = Candidate(value, Tie.ADJACENT)
             return [(value.start, value.end)] if fits and not owner and not negated and judge(candidate) else []
         if token.role not in ("bare", "script"):

@@ -1,10 +1,13 @@
 """Tells the sense of a cue from the words that touch it."""
 
+from itertools import islice
+
 from memory_hygiene.text.secrets.lists import pattern, sections, words
+from memory_hygiene.text.secrets.reading import is_link
 from memory_hygiene.text.secrets.tokens import tokens
 from memory_hygiene.text.secrets.view import flatten
 
-_NOT_A_WORD_BEFORE = r"(?:\$\{?\w*|(?<![\w.])1|--no-|://[^\s,;，]*)$"  # $DB_PASSWORD, 1Password, part of a URL
+_NOT_A_WORD_BEFORE = r"(?:\$\{?\w*|(?<![\w.])1|--no-|arn:\S*|://[^\s,;，]*)$"  # $DB_PASSWORD, 1Password, part of a URL
 _NOT_A_WORD_AFTER = r"\.[a-z]{2}|\d++(?![\"']? ?[:=])"  # token.json, Password123
 _ACCOUNT = r"(?i)\b(?:user|login|usuario|ssid|wi-?fi|admin|root|tài khoản)"
 
@@ -13,6 +16,9 @@ def sense(family: str, before: str, word: str, after: str) -> str:
     """The family that the cue has here, or "" where it announces nothing: "password manager", "public key"."""
     if (word == "SECRET" and before.endswith("[")) or pattern(_NOT_A_WORD_BEFORE).search(before):
         return ""
+    variable = word.isupper() and before.endswith("_")
+    if family == "access" and variable and after.startswith("="):
+        return "api key"
     if family in ("access", "account"):
         return "" if after.startswith("@") else family
     if word.isascii() and before[-1:] < "\u0e00" and pattern(_NOT_A_WORD_AFTER).match(after):
@@ -28,7 +34,8 @@ def sense(family: str, before: str, word: str, after: str) -> str:
         return "" if words("door").isdisjoint(near) else "pin"
     if family == "pin":  # the verb, and India's postcode
         return "" if pattern(r" (?:to|the|it|all)\b|.{0,40}\b(?:postal|postcode)").match(after) else family
-    variable = word.isupper() and before.endswith("_")
+    if family == "key" and pattern(r"(?i)\b(?:wi-?fi|wlan|ssid)\b[^.\n]*$").search(before):
+        return "pass"
     if family == "pass" and (variable or pattern(_ACCOUNT).search(before[-40:] + after[:16])):
         return "password"
     return "api key" if variable and family in ("key", "token", "secret") else family
@@ -41,9 +48,12 @@ def is_public(family: str, before: str) -> bool:
 
 
 def _is_topic(family: str, after: str) -> bool:
-    following = next(tokens(after[:30].replace("_", " ").replace("=", " = ").lstrip("-")), None)
+    after = after.removeprefix(" reset") if family == "password" else after
+    ahead = tokens(after[:30].replace("_", " ").replace("=", " = ").lstrip("-"))
+    following = next(ahead, None)
     if following is None or (family == "national id" and following.text.lower() == "id"):
         return False
     if following.role == "script":
         return following.text.startswith(tuple(words("topic")))
-    return following.among("topic")
+    # Many languages name what a password is for straight after the cue: "mật khẩu email là X".
+    return following.among("topic") and not (following.among("target") and any(map(is_link, islice(ahead, 1))))

@@ -115,7 +115,7 @@ def _grade_with_digits(value: str) -> Grade:
     if value.isalnum():
         if pattern(r"[a-z]+[24][a-z]+").fullmatch(value):  # deploy2prod
             return Grade.MIXED
-        return Grade.LIKELY if cased or pattern(r"\D{5}\d\d|\D\d+\D{2}").search(value) else Grade.MIXED
+        return Grade.LIKELY if cased or pattern(r"\D{5}\d\d|\D\d+\D{2}|^[\da-f]{16}").search(value) else Grade.MIXED
     leet = pattern(r"[A-Za-z]\d[a-z]{2}").search(value)
     return Grade.LIKELY if leet or is_random(value) or (cased and len(value) >= 9 and "." not in value) else Grade.MIXED
 

@@ -53,9 +53,9 @@ def find_in_syntax(view: View) -> list[Hit]:
         hits += _in_queries(text)
     if "bearer" in view.words or "basic" in view.words or "authorization" in view.words:
         hits += _in_headers(text)
-    for word, lines in sections("commands").items():
-        if word in view.words:
-            hits += _in_commands(text, lines)
+    commands = sections("commands")
+    for word in sorted(commands.keys() & view.words):
+        hits += _in_commands(text, commands[word])
     return hits
 
 

@@ -112,7 +112,7 @@ def test_one_stray_zero_width_space_is_a_note():
         "क्\u200dष and ภาษา\u200bไทย\u200bดี",
         "Latency is 40 μs at 5 kΩ; TNFα and IFNγ; конфиг Dockerа, APIключ и SSHом.",
         "<!-- openclaw-memory-promotion:memory:memory/2026-01-02.md:3:4 -->\n- Likes tea.",
-        "Ship on Fridays. <!-- trigger: when deploying, release --> <!-- importance: 7 --> <!-- project: a.example/b -->",
+        "Ship on Fridays. <!-- trigger: when deploying, release --> <!-- importance: 7 --> <!-- in: a.example/b -->",
         "<!-- observed: 2026-01-02 | status: superseded -->\n<!-- openclaw:dreaming:rem:start -->",
         "<!-- prettier-ignore --> <!-- TODO: remove this note after the move -->",
         'The modal is a <div style="display:none"> until it opens.',

@@ -9,7 +9,7 @@ CUES = Path(lexicon.__file__).parent / "cues"
 
 
 def concepts(language):
-    lines = (CUES / f"{language}.txt").read_text(encoding="utf-8").splitlines()
+    lines = [line for file in CUES.glob(f"{language}*.txt") for line in file.read_text(encoding="utf-8").splitlines()]
     return [line.partition(":")[0] for line in lines if line and line[0] not in "# "]
 
 
