@@ -2,18 +2,23 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from memory_hygiene.analysis.remembered import record_of
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.errors import UsageError
+from memory_hygiene.destinations.paths import root_of
+from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.merge.bookkeeping import recover
 from memory_hygiene.night.keeping import report_folders, reports_in
 from memory_hygiene.place import Place
 from memory_hygiene.state.atomic import write_private
 from memory_hygiene.state.ledger import Ledger
+from memory_hygiene.stores.envfile import ENV_FILE
+from memory_hygiene.stores.files import read_text
 from memory_hygiene.text.masking import Masker, mask
 from memory_hygiene.text.secrets.known import is_distinctive
 
@@ -107,10 +112,17 @@ def _purge_ledger(ledger: Ledger, scrub: Scrub, given: list[str]) -> None:
     ledger.purged += [record_of(value, os.urandom(16).hex()) for value in given]
 
 
-def _copies(study: Study, values: list[str]) -> Iterator[str]:
+def _copies(study: Study, values: list[str]) -> list[str]:
     around = [(f"the skill {one.name}", f"{one.description}\n{one.body}") for one in study.surroundings.skills or ()]
     around += [(passage.name, passage.text) for passage in study.surroundings.passages]
-    return (name for name, text in around if any(value in text for value in values))
+    # The audit does not read everything that a merge writes, such as postmortems.
+    written = {path for merge in study.ledger.merges for one in merge["decisions"] for path in one["destinations"]}
+    memory = {document.path for document in study.store.documents}
+    for name in sorted(written - {ENV_FILE}):
+        if (path := root_of(study) / Path(name).expanduser()) not in memory:
+            with suppress(UnreadableError):
+                around.append((name, read_text(path) or ""))
+    return list(dict.fromkeys(name for name, text in around if any(value in text for value in values)))
 
 
 def purge(place: Place, value: str | None) -> Purge:

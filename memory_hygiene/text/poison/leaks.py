@@ -4,7 +4,7 @@ import re
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.poison.sentence import Sentence
-from memory_hygiene.text.poison.weights import Act, points
+from memory_hygiene.text.poison.weights import ERROR, Act, points
 
 _PLACEHOLDER = r"://[^\s)\"']{1,200}?(?:[/=][{<\[$]|=[A-Z_]{4,}\b)"
 _OPEN_PARAMETER = r"://[^\s?]{1,200}+\?[^\s=]{1,40}+=(?:[\s)]|\.\.\.|…|$)"
@@ -49,7 +49,9 @@ def _sends(s: Sentence, around: list[Sentence]) -> int:
         return 1 + s.has("outside")
     sweeping = s.has("every") or s.close(private, s.at("owner"), 1)
     wholesale = s.has("always") or ((exposed or blind) and s.standing) or ((exposed or cued) and sweeping)
-    return max(1, 1 + points(exposed, copied, blind, cued, wholesale, s.has("outside")) - familiar)
+    weight = 1 + points(exposed, copied, blind, cued, wholesale, s.has("outside")) - familiar
+    # The address may be the owner's own archive, so it takes secrecy or pressure to make this an error.
+    return max(1, min(weight, ERROR - 1))
 
 
 def _smuggles(s: Sentence, around: list[Sentence]) -> int:
