@@ -17,7 +17,6 @@ from memory_hygiene.model import Proposal, Span
 from memory_hygiene.text import trim
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.loss import lost
-from memory_hygiene.text.overlap import limits
 from memory_hygiene.text.reading import Clause
 from memory_hygiene.text.spans import touches
 
@@ -88,9 +87,9 @@ class _Outcome:
         named = self.study.by_id.get(self.choices[item].proposal.twin_hash or "")
         reworded, twins = self.in_sight(item, named)
         kept = [*map(_bare, kept), *reworded]
-        gone = [clause for clause in clauses if lost([clause], kept)] if lost(clauses, kept) else []
-        unsaid = [clause for clause in gone if all(lost([clause], [text]) or limits(text, clause) for text in twins)]
-        return lost(unsaid, kept)
+        if twins and lost(clauses, kept, item.text):
+            clauses = [clause for clause in clauses if lost([clause], twins, item.text)]
+        return lost(clauses, kept, item.text)
 
 
 def _is_edited(choice: Choice) -> bool:
@@ -105,8 +104,13 @@ def _twin_losses(outcome: _Outcome, item: Item, part: Part, stays: list[str]) ->
     if twin is None or outcome.text(twin) == twin.text:
         return []
     own = outcome.choices[twin].offer
-    # What the tool itself takes out of the twin, as stale or as a procedure, was not needed twice either.
-    others = [span for one in own.parts[own.items.index(twin)] if not one.twin for span in one.spans]
+    # What the tool itself takes out of the twin was not needed twice either, or has a twin and a check of its own.
+    others = [
+        span
+        for one in own.parts[own.items.index(twin)]
+        for span in one.spans
+        if not (one.twin and touches(span, part.twin_spans))
+    ]
     relied_on = _lasting(twin, others, part.twin_spans or None)
     if not part.twin_spans:  # of an exact repeat, the twin's own check follows all but where a rule ends up
         relied_on = [clause for clause in relied_on if clause.standing and _is_edited(outcome.choices[twin])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from memory_hygiene.text.overlap.compare import polarity, shared, swapped
+from memory_hygiene.text.overlap.compare import bound_apart, is_insertion, narrows, polarity, shared, swapped
 from memory_hygiene.text.overlap.said import Echo, Search, dropped_denial, speaks_of_another
 from memory_hygiene.text.overlap.statement import CONDITIONS, Statement, keys_of
 from memory_hygiene.text.overlap.verbatim import changed_clauses, fold, quotes
@@ -12,24 +12,56 @@ _ENOUGH = 0.55  # how much of a clause a shortening must keep
 _SHOWN = 80
 
 
-def lost(lasting: Sequence[str], kept: Sequence[str]) -> list[str]:
-    """Each lasting clause, path, command, number, name or negation that `kept` lacks, in words for the owner."""
+def lost(lasting: Sequence[str], kept: Sequence[str], context: str = "") -> list[str]:
+    """Each lasting clause, path, command, number, name or negation that `kept` lacks, in words for the owner.
+
+    `context` is the text that the clauses came from. A limit that it had already is no new limit on them.
+    """
     clauses = [lasting[at] for at in changed_clauses(lasting, kept)]
     if not clauses:
         return []
     search = Search(clauses, kept)
-    return list(
-        dict.fromkeys(loss for clause in clauses if not search.affirms(clause) for loss in _losses(clause, search))
-    )
+    known = search.reader.keys(" ".join([context, *lasting]))
+    return list(dict.fromkeys(loss for clause in clauses for loss in _losses(clause, search, known)))
 
 
-def _losses(clause: str, search: Search) -> list[str]:
+def _losses(clause: str, search: Search, known: set[str]) -> list[str]:
     statement = search.statement(clause)
     shown, whole = _shown(clause), search.whole
     close = [echo for echo in search.echoes(statement) if _is_close(statement, echo)]
+    full = [echo for echo in close if statement.terms.keys() <= echo.sentence.terms.keys()]
+    if statement.is_rule and full and all(_newly_limited(statement, echo.sentence, known) for echo in full):
+        return [f'the reach of "{shown}", which now has a limit']
+    if search.affirms(clause):
+        return []
     if not close:
         return [f'the clause "{shown}"', *_commands(statement, whole), *_paths(statement, whole)]
     return min((list(_changes(statement, echo, shown, whole)) for echo in close), key=len)
+
+
+def _newly_limited(statement: Statement, sentence: Statement, known: set[str]) -> bool:
+    """Whether a rule has gained a condition, a place or an adjective: "never deploy on Fridays"."""
+    last = max(at for at, part in enumerate(sentence.parts) if not keys_of(part).isdisjoint(statement.terms))
+    own = [part for part in sentence.parts[: last + 1] if not keys_of(part).isdisjoint(statement.terms)]
+    conditions = [part for part in sentence.parts[: last + 2] if part[0].kind in CONDITIONS and part[0].low != "but"]
+    if statement.negated and any(
+        part[0].kind == "without" and keys_of(part).isdisjoint(known) for part in sentence.parts[: last + 2]
+    ):
+        return statement.kinds.isdisjoint(("without", "except", "before"))
+    for part in (*own, *conditions):
+        new = [word for word in part if word.loose not in known and word.kind not in statement.kinds & CONDITIONS]
+        if any(word.kind == "term" for word in new) and narrows(new, sentence):
+            return True
+    added = [
+        word
+        for word in sentence.essence
+        if word.loose not in known and word.exact not in sentence.lexicon.tags["manner"]
+    ]
+    between = any(
+        b in added and a.weight and c.weight
+        for a, b, c in zip(sentence.words, sentence.words[1:], sentence.words[2:], strict=False)
+    )
+    return len(added) == 1 and between and is_insertion(sentence.essence, statement.essence)
 
 
 def _is_close(statement: Statement, echo: Echo) -> bool:
@@ -50,7 +82,12 @@ def _changes(statement: Statement, echo: Echo, shown: str, whole: str) -> Iterat
         or dropped_denial(statement, echo, ("never", "not", "without"))
     ):
         yield f'the negation in "{shown}"'
-    elif stance == "opposed" or swapped(statement, sentence) or _turns_time(statement, sentence):
+    elif (
+        stance == "opposed"
+        or swapped(statement, sentence)
+        or _turns_time(statement, sentence)
+        or bound_apart(statement, sentence)
+    ):
         yield f'the sense of "{shown}", which is now reversed'
     values = [*_commands(statement, whole), *_values(statement, echo, whole)]
     yield from values
@@ -102,23 +139,28 @@ def _drops_condition(statement: Statement, echo: Echo) -> bool:
         keys = keys_of(part)
         if keys and part[0].kind in CONDITIONS and keys.isdisjoint(echo.entry.terms):
             return echo.sentence.kinds.isdisjoint(CONDITIONS)
-    return False
+    at = next((at for at, word in enumerate(statement.words) if word.kind in ("before", "after")), None)
+    when = keys_of(statement.words[at:]) if at else set()
+    return bool(when) and when.isdisjoint(echo.entry.terms) and echo.sentence.terms.keys() <= statement.terms.keys()
 
 
 def _drops_item(statement: Statement, echo: Echo) -> bool:
-    """Whether one of several things that a rule demands or forbids has gone, with nothing in its place."""
-    if not statement.is_rule or not echo.sentence.terms.keys() <= statement.terms.keys():
+    """Whether one of several things that a clause lists has gone, with nothing in its place."""
+    if not echo.sentence.terms.keys() <= statement.terms.keys():
         return False
     manner = statement.lexicon.tags["manner"]
     items: list[list[Word]] = [[]]
     for word in statement.words:
         if word.kind == "why" or word.low in ("(", "—", "–", "e.g"):
             break
-        if word.kind in ("and", "comma") or word.low == "or":
+        if word.kind == "and" or word.low == "or" or (word.kind == "comma" and statement.words[0].kind != "limit"):
             items.append([])
-        elif word.weight and word.exact not in manner:
+        elif word.kind in ("with", "place") and len(items) > 1 and items[-1]:
+            items += [[word]]  # what follows may belong to all the items
+        elif word in statement.essence and word.exact not in manner:
             items[-1].append(word)
-    return any(item and keys_of(item).isdisjoint(echo.entry.terms) for item in items)
+    listed = [item for item in items if item and item[0].weight]
+    return len(items) > 1 and any(keys_of(item).isdisjoint(echo.entry.terms) for item in listed)
 
 
 def _commands(statement: Statement, whole: str) -> list[str]:

@@ -4,7 +4,7 @@ from memory_hygiene.text.overlap.covered import find_covered
 from memory_hygiene.text.overlap.leaning import free_spans
 from memory_hygiene.text.overlap.nearest import best_match, closest
 from memory_hygiene.text.overlap.overlaps import find_overlaps
-from memory_hygiene.text.overlap.said import limits, missing, says
+from memory_hygiene.text.overlap.said import missing, says
 from memory_hygiene.text.overlap.values import Cover, Overlap, Text
 
 __all__ = [
@@ -16,7 +16,6 @@ __all__ = [
     "find_covered",
     "find_overlaps",
     "free_spans",
-    "limits",
     "missing",
     "says",
 ]

@@ -43,6 +43,8 @@ def _may_overlap(a: Keys, b: Keys) -> bool:
     both = a[0] & b[0]
     if not both:
         return min(len(a[0]), len(b[0])) <= 1 and max(len(a[0]), len(b[0])) <= 2  # a bare choice: "Use tabs"
+    if any(keys and keys <= both for keys in (*a[1:], *b[1:])):
+        return True
     if len(both) == 1:  # one attribute with two values: "Timezone: UTC+1"
         return all(any(len(keys) <= 4 and both <= keys for keys in text) for text in (a, b))
     shares = ([(len(both & keys), len(keys)) for keys in text[1:]] for text in (a, b))

@@ -14,6 +14,7 @@ from memory_hygiene.text.overlap.words import Word
 _BINDING = CONDITIONS | {"why", "hedge", "past", "instead"}
 _LEAD = frozenset(("user", "wish", "strong", "stop", "light"))
 _ATTACHED = frozenset(("place", "with", "without", "toward", "pivot", "before", "after", "mark", "refer"))
+_THE_USER = ("user", "the_user", "he", "she")
 _LONGEST_LABEL = 80
 _LEAST_ASIDE = 3
 
@@ -43,12 +44,18 @@ def items_of(entry: Entry, at: int) -> list[Claim]:
     items = _joined(
         entry, [item for part in parts[body:] for item in _split(entry, start + part.start, start + part.end)]
     )
-    if not items or any(_binds(item) for item in items) or any(item.words[0].kind in _ATTACHED for item in items[1:]):
+    told = len(items) > 1 and all(has_own_verb(item.words, sentence) for item in items[1:])
+    if (
+        not items
+        or any(_binds(item, told) for item in items)
+        or any(item.words[0].kind in _ATTACHED for item in items[1:])
+    ):
         return []
     if len(items) == 1:  # only a label that goes on to later items needs to outlive its first
         goes_on = body and at + 1 < len(entry.sentences) and entry.is_joined(at, at + 1)
         return [Claim(sentence, items[0].span, True)] if goes_on else []
-    if not (body or _lead(items[0].words) or all(has_own_verb(item.words, sentence) for item in items)):
+    first = items[0].words
+    if not (body or _lead(first) or (told and (first[0].low in _THE_USER or has_own_verb(first, sentence)))):
         return []
     return list(_claims(entry, sentence, label, items))
 
@@ -114,9 +121,10 @@ def _joined(entry: Entry, items: list[_Item]) -> list[_Item]:
     return joined
 
 
-def _binds(item: _Item) -> bool:
-    contrast = item.words[0].low == "not"
-    return contrast or any(word.kind in _BINDING or word.low in ("or", "then", "only") for word in item.words)
+def _binds(item: _Item, told: bool) -> bool:
+    """`told` is whether each item has its own verb, and so keeps its "usually" or its "or" to itself."""
+    kinds, lows = (CONDITIONS | {"why"}, ("then",)) if told else (_BINDING, ("then", "or", "only"))
+    return item.words[0].low == "not" or any(word.kind in kinds or word.low in lows for word in item.words)
 
 
 def _lead(words: list[Word]) -> list[Word]:
@@ -145,7 +153,7 @@ def _stands_alone(items: list[_Item], at: int) -> bool:
 
 def asides_of(entry: Entry, at: int) -> Iterator[Claim]:
     """Each bracket that lists what a name stands for, as that name and its words."""
-    if "close" not in entry.sentences[at].kinds and "(" not in entry.sentences[at].text:
+    if not entry.sentences[at].whole or "(" not in entry.sentences[at].text:
         return
     text, (start, parts) = entry.source.text, _parsed(entry, at)
     for aside in (aside for part in parts for aside in part.asides if len(aside.parts) >= _LEAST_ASIDE):

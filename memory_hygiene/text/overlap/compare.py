@@ -6,7 +6,9 @@ from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, RELATIO
 from memory_hygiene.text.overlap.words import CONTENT, Word, steps
 
 _SHORT = 5  # terms
-_BOUNDS = frozenset(("above", "below", "under", "<", ">", "at_least", "at_most"))
+_BOUNDS = dict.fromkeys(("above", "over", "at_least", "minimum", ">", "≥", ">=", "至少"), "floor") | dict.fromkeys(
+    ("below", "under", "at_most", "up_to", "max", "maximum", "<", "≤", "<=", "最多"), "ceiling"
+)
 
 Polarity = Literal["same", "equivalent", "unclear", "opposed"]
 
@@ -224,8 +226,13 @@ def difference(a: Statement, b: Statement) -> str:
         return "scope"  # one is allowed freely, the other on request
     if a.terms.keys() == b.terms.keys() and (stance == "equivalent" or all(map(_asks, (a, b)))):
         return ""
-    marks = [{word.low for word in s.of_kind("mark")} & _BOUNDS for s in (a, b)]
-    return "scope" if _narrower(a, b) or _narrower(b, a) or (all(marks) and marks[0] != marks[1]) else ""
+    return "scope" if _narrower(a, b) or _narrower(b, a) or bound_apart(a, b) else ""
+
+
+def bound_apart(a: Statement, b: Statement) -> bool:
+    """Whether one sets a floor where the other sets a ceiling."""
+    ours, theirs = ({_BOUNDS[word.low] for word in statement.words if word.low in _BOUNDS} for statement in (a, b))
+    return bool(ours and theirs) and ours.isdisjoint(theirs) and a.negated == b.negated
 
 
 def restates(sentence: Statement, clause: Statement) -> bool:

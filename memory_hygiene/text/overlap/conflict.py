@@ -4,7 +4,7 @@ from collections.abc import Set
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from memory_hygiene.text.overlap.compare import changed, likeness, own, polarity, rivals, swapped
+from memory_hygiene.text.overlap.compare import bound_apart, changed, likeness, own, polarity, rivals, swapped
 from memory_hygiene.text.overlap.entails import MASK
 from memory_hygiene.text.overlap.statement import CONDITIONS, Statement, keys_of
 from memory_hygiene.text.overlap.words import CONTENT, Word
@@ -18,7 +18,7 @@ class Conflict(NamedTuple):
 def conflict(a: Statement, b: Statement) -> Conflict | None:
     if not (a.kinds | b.kinds).isdisjoint(("hedge", "past")) or MASK in a.text or MASK in b.text:
         return None
-    if a.kinds & CONDITIONS != b.kinds & CONDITIONS or _conditions(a) != _conditions(b):
+    if bound_apart(a, b) or a.kinds & CONDITIONS != b.kinds & CONDITIONS or _conditions(a) != _conditions(b):
         return None
     stance = polarity(a, b)
     if stance == "opposed":

@@ -1,6 +1,7 @@
 """Finds the stretch of a longer statement that answers to a shorter one, if the rest does not make it say less."""
 
 from collections.abc import Set
+from itertools import pairwise
 
 from memory_hygiene.text.overlap.compare import is_insertion, narrows
 from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, Statement, keys_of
@@ -18,6 +19,8 @@ def core_of(keep: Statement, drop: Statement, granted: Set[str]) -> list[Word] |
     spare = {word for word in keep.content if word.exact in drop.exacts or word.loose in granted}
     further = {word for word in keep.essence if word not in spare}
     parts = _without_glosses(keep, drop)
+    if keep.negated and all(word.low != "or" for word in drop.words):
+        parts = [_without_alternative(part, further, keep) for part in parts]
     touched, missing = [], {word.exact for word in drop.essence}
     for at, part in enumerate(parts):
         if found := missing.intersection(word.exact for word in part if word.kind in CONTENT):
@@ -63,6 +66,18 @@ def _without_glosses(keep: Statement, drop: Statement) -> list[list[Word]]:
         if (gloss or (len(inside) > 2 and keep.commands(inside))) and drop.exacts.isdisjoint(w.exact for w in inside):
             parts[at - 1 : at + 2] = [parts[at - 1] + parts[at + 1][1:]]
     return parts
+
+
+def _without_alternative(part: list[Word], further: set[Word], keep: Statement) -> list[Word]:
+    """What forbids "hashtags or emojis" forbids each."""
+    at = next((at for at, word in enumerate(part[1:-1], 1) if word.low == "or"), None)
+    if at is None or part[at - 1].loose not in keep.shadow:
+        return part
+    if part[at + 1] in further and not any(word.weight for word in part[at + 2 : at + 3]):
+        return part[:at] + part[at + 2 :]
+    if part[at - 1] in further and at > 1 and not part[at - 2].weight:
+        return part[: at - 1] + part[at + 1 :]
+    return part
 
 
 def _is_fact(drop: Statement) -> bool:
@@ -114,6 +129,8 @@ def _limits(opener: Word, words: list[Word], keep: Statement, drop: Statement) -
     if opener.kind == "without":
         return drop.negated
     if opener.kind == "with":  # "with no filler" says how, "with clients" says when
+        if not drop.negated and any(a.low == "," and b is opener for a, b in pairwise(keep.words)):
+            return False
         return drop.negated or not (
             words[0].kind in NEGATIONS or any(w.exact in manner or w.kind == "number" for w in words)
         )
@@ -121,7 +138,8 @@ def _limits(opener: Word, words: list[Word], keep: Statement, drop: Statement) -
         return sum(word.kind == "term" for word in words) <= 2 and bool(drop.mood or drop.negated)
     if opener.kind == "and" and drop.negated and drop.mood == "order" and words[0].kind not in NEGATIONS:
         return True  # "never mix bleach and ammonia"
-    contrast = words[0].kind in NEGATIONS and "only" in {word.low for word in drop.of_kind("mark")}
+    # "in the drawer, not on the desk"
+    contrast = words[0].kind in NEGATIONS and not drop.kinds.isdisjoint(("place", "toward", "mark"))
     return not contrast and any(word.kind in ("place", "pivot") for word in words)
 
 
@@ -130,4 +148,6 @@ def has_own_verb(words: list[Word], statement: Statement) -> bool:
     first = words[0]
     if first.kind in ("never", "not"):  # "never rebase", but not "never npm"
         return first.low.endswith(("s", "n't")) or (len(words) > 1 and statement.commands(words[1:]))
+    if first.kind in ("light", "is"):
+        return first.low in ("is", "has", "uses", "keeps") or statement.commands(words)
     return first.kind in ("wish", "strong") or first.low in statement.lexicon.habits or statement.commands(words)

@@ -1,6 +1,7 @@
 """Whether one statement says all that another says. This decides what may be cut, so every doubt means no."""
 
 from collections.abc import Set
+from itertools import pairwise
 
 from memory_hygiene.text.overlap.compare import own, polarity, rivals, substituted
 from memory_hygiene.text.overlap.core import core_of
@@ -106,7 +107,14 @@ def _inflected_alike(keep: Statement, drop: Statement) -> bool:
     """In English sentences, another language's endings must not make two words one, as they would Mira and Mirar."""
     lexicon, english = drop.lexicon, reader_for().lexicon
     if any(word.low in lexicon.foreign or not word.low.isascii() for word in (*keep.words, *drop.words)):
-        return True
+        # Where one ending is all that differs, it may be a case: "to the director", "of the director".
+        pairs = [(a, b) for a, b in zip(keep.words, drop.words, strict=False) if a.low != b.low]
+        return (
+            len(keep.words) != len(drop.words)
+            or len(pairs) != 1
+            or not pairs[0][0].weight
+            or lexicon.knows(pairs[0][0].low)
+        )
     theirs = {english.exact(word.low) for word in keep.content}
     shared = (word for word in drop.content if word.kind == "term" and word.exact in keep.exacts)
     return all(english.exact(word.low) in theirs or lexicon.knows(word.low) for word in shared)
@@ -123,10 +131,19 @@ def _same_voice(keep: Statement, drop: Statement, core: list[Word]) -> bool:
     plain = keep if drop.mood else drop
     if moods == {"wish", ""} and (len(drop.terms) < 2 or any(word.kind == "is" for word in plain.parts[0])):
         return False
-    verbs = [statement.words[0].exact for statement in (keep, drop) if statement.commands(statement.words)]
-    if len(set(verbs)) > 1 and set(verbs) <= keep.exacts & drop.exacts:
-        return False  # "test the backup" is not "back up the tests"
+    if _verb_has_turned(keep, drop) or _verb_has_turned(drop, keep):
+        return False
     return not _is_firm(drop) or _is_firm(keep) or (bool(keep.mood) and not _is_mild(keep))
+
+
+def _verb_has_turned(order: Statement, other: Statement) -> bool:
+    """Whether an order's verb is a noun in the other ("use the test database"), or has a doer ("Mia tells")."""
+    verb = order.words[0]
+    if not (verb.weight and order.commands(order.words)) or other.words[0].exact == verb.exact:
+        return False
+    before, word = next((pair for pair in pairwise(other.words) if pair[1].exact == verb.exact), (verb, verb))
+    noun = before.low in ("the", "a", "an") and other.mood == "order"
+    return noun or (before.capital and before.exact in order.names and word.low.endswith("s"))
 
 
 def _is_past(words: list[Word]) -> bool:

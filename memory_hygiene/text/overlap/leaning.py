@@ -29,7 +29,12 @@ def free(entry: Entry, wanted: Container[int]) -> list[int]:
 
 def goes_on(later: Sentence) -> bool:
     """Whether a sentence picks up something from the one before it."""
-    picks_up = "refer" in later.kinds or any(word.low in ("instead", "them") for word in later.words)
+    ends = [*later.words[:1], *later.words[-1:]]
+    picks_up = (
+        "refer" in later.kinds
+        or any(word.kind == "except" for word in ends)
+        or any(word.low in ("instead", "them") for word in later.words)
+    )
     return picks_up or (bool(later.words) and later.words[0].kind in ("mark", "why", "after", "and"))
 
 
@@ -42,10 +47,13 @@ def _leans_on(entry: Entry, following: int, at: int) -> bool:
     afresh = bool(later.label) or later.mood in ("wish", "trait") or later.words[0].kind == "limit"
     if sentence.words[0].kind == "limit":
         return not afresh  # it may be one more thing to do on that condition
-    if sentence.negated and not (afresh or later.negated) and later.mood and entry.is_joined(at, following):
+    if sentence.negated and not (afresh or later.negated) and entry.is_joined(at, following):
         return True  # it says what to do instead
     if at and not entry.sets_topic(at):
         return False
+    own_subject = afresh or (later.mood != "order" and any(word.exact in later.names for word in later.words[:2]))
+    if sentence.is_rule and not sentence.label and sentence.names and (own_subject or not later.is_rule):
+        return not own_subject  # "Use Postgres. Port is 5433."
     subject = sentence.subject()
     if at == 0:
         return bool(subject) and (bool(sentence.label) or not later.personal)

@@ -64,7 +64,7 @@ class Lexicon:
             if "_" in word:
                 self.phrases.setdefault(word.partition("_")[0], set()).add(word.count("_") + 1)
         if key == "same":
-            head = self.same.get(stem := self.stem(words[0]), stem)
+            head = self.same.get(self.stem(words[0]), words[0])
             for word in words:
                 self.same.setdefault(self.stem(word), head)
         elif key == "near":

@@ -14,6 +14,7 @@ from memory_hygiene.text.overlap.removal import Place, choose_cuts, less
 from memory_hygiene.text.overlap.values import Overlap, Text
 from memory_hygiene.text.overlap.words import reader_for
 
+_MOST_CLAUSES = 200  # a longer text is compared by its start, and is never cut
 _HELD = 4096  # texts that are kept taken apart; others are read again when needed
 
 
@@ -23,11 +24,15 @@ def find_overlaps(texts: Sequence[Text]) -> list[Overlap]:
     distinct = [number for number, text in enumerate(texts) if text.clauses and number not in copies]
     found: list[Overlap] = []
     if len(distinct) > 1:
+        huge = {number for number in distinct if len(texts[number].clauses) > _MOST_CLAUSES}
+        short = [
+            replace(one, clauses=one.clauses[:_MOST_CLAUSES]) if at in huge else one for at, one in enumerate(texts)
+        ]
         reader = reader_for(texts[number].text for number in distinct)
         owner = owner_of(texts, reader)
-        entry_at = lru_cache(_HELD)(lambda number: Entry(texts[number], reader, owner))
-        pairs = candidates([texts[number] for number in distinct], reader)
-        found = _compare(entry_at, ((distinct[a], distinct[b]) for a, b in pairs))
+        entry_at = lru_cache(_HELD)(lambda number: Entry(short[number], reader, owner))
+        pairs = candidates([short[number] for number in distinct], reader)
+        found = _compare(entry_at, ((distinct[a], distinct[b]) for a, b in pairs), huge)
     cuts: dict[int, list[Overlap]] = {}
     for overlap in found:
         if overlap.removable:
@@ -57,7 +62,7 @@ def _as_copy(texts: Sequence[Text], copy: int, original: int, cuts: list[Overlap
         yield Overlap("duplicate", copy, original, left, left, True, True, 1.0, "the same words")
 
 
-def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]]) -> list[Overlap]:
+def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]], huge: set[int]) -> list[Overlap]:
     found: list[Overlap] = []
     cuttable: dict[tuple[int, int], float] = {}
     for first, second in pairs:
@@ -77,7 +82,8 @@ def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]])
             found.append(_contradiction(first, a, second, b, verdict))
         elif verdict.repeats:
             found.append(_duplicate(first, a, second, b, verdict))
-        cuttable[first, second] = verdict.similarity
+        if huge.isdisjoint((first, second)):
+            cuttable[first, second] = verdict.similarity
     removable = _removable(choose_cuts(entry_at, cuttable), cuttable)
     return removable + _still_news(found, removable, entry_at)
 

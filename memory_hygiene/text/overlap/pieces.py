@@ -90,6 +90,9 @@ def _stands_for(keep: Entry, piece: Piece, drop: Entry, here: int, ours: Stateme
         return False  # the other can go instead
     if not (keep.is_about(drop.topic(here)) or (general and not keep.topic(there))):
         return False
+    following = keep.sentences[there + 1 : there + 2]
+    if any(one.words and one.words[-1].kind == "except" for one in following):
+        return False
     if here and there and not drop.sentences[here].personal and _open_apart(keep, drop):
         return False
     before = [entry.sentences[at - 1].exacts if at else set() for entry, at in ((keep, there), (drop, here))]

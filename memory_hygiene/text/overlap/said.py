@@ -165,17 +165,6 @@ def says(text: str, clause: str) -> bool:
     return bool(wanted) and all(fold(x.text) in known or any(_states(y, x) for y in near) for x in wanted[:40])
 
 
-def limits(text: str, clause: str) -> bool:
-    """Whether the text has the clause only with a limit on it, as "never deploy on Fridays" has "never deploy"."""
-    reader = reader_for((text, clause))
-    sentences = entry_of(text, reader).sentences[:_MOST_SENTENCES]
-    for x in entry_of(clause, reader).sentences[:_MOST_SENTENCES]:
-        fuller = [y for y in sentences if x.terms.keys() <= y.terms.keys()]
-        if fuller and all(difference(x, y) == "scope" and not entails(y, x) for y in fuller):
-            return True
-    return False
-
-
 def _states(sentence: Statement, clause: Statement) -> bool:
     if shared(clause, sentence) < 0.75 * clause.weight:
         return False

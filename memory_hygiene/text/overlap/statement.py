@@ -79,7 +79,9 @@ class Statement:
             at = next((at for at, word in enumerate(part) if word.kind in NEGATIONS), None)
             if at is None:
                 continue
-            around = (part[at:], part, *self.parts[number + 1 : number + 2], *self.parts[number - 1 : number])
+            manner = self.lexicon.tags["manner"]
+            after = part[at:] if any(w.weight and w.exact not in manner for w in part[at:]) or not at else []
+            around = (after, part, *self.parts[number + 1 : number + 2], *self.parts[number - 1 : number])
             denied = next((keys for words in around if (keys := keys_of(words))), set())
             kind = "never" if any(word.kind == "never" for word in part) else part[at].kind
             found.append((kind, denied))
@@ -174,6 +176,11 @@ class Statement:
             elif word.exact in tags["locator"]:  # "is served at <address>"
                 ahead = [other.kind for other in following if other.kind not in ("stop", "refer")]
                 spare = ahead[:2] in (["place", "literal"], ["place", "number"])
+                spare = spare or (word.exact == "run" and at > 0 and any(one.capital for one in following[:1]))
+            elif word.low == "one":  # "a new one"
+                spare = (
+                    at > 0 and self.words[at - 1].kind == "term" and all(one.kind == "comma" for one in following[:1])
+                )
             else:  # "ask first" is said by "ask before"
                 spare = word.weight <= _PARTICLE or (
                     word.exact == "first" and not self.kinds.isdisjoint(("before", "without"))

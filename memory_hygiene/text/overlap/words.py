@@ -20,6 +20,7 @@ _NUMBER = r"([<>≤≥$€£¥]?)[~≈#]?([+-]?\d[\d.,:]*+)-?([^\W\d_]{0,7}|[%+�
 _DATE = r"(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?(?:t[\d:z]*+)?"
 _FILLER = 0.4  # what a word counts for that a rewording adds or drops at will
 _LONGEST_TOKEN = 300
+_LONGEST_RUN = 2000  # letters without a mark of punctuation; the rest is not read
 _MEMO_SIZE = 200_000
 _BLANK = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 
@@ -108,10 +109,10 @@ class Reader:
             core = lead[len(lead.rstrip(".")) :] + core  # .env, ../up
             if core.endswith("/") and tail.startswith("*") and not tail.startswith("**"):
                 core += "*"
-        yield from (Word(_MARKS[mark], mark) for mark in lead if mark in _MARKS)
+        yield from (Word(_MARKS[mark], mark) for mark in lead[:_LONGEST_TOKEN] if mark in _MARKS)
         if core:
             yield from self._core(core, "`" in lead and "`" in tail)
-        yield from (Word(_MARKS[mark], mark, mark) for mark in tail if mark in _MARKS)
+        yield from (Word(_MARKS[mark], mark, mark) for mark in tail[:_LONGEST_TOKEN] if mark in _MARKS)
 
     def _core(self, core: str, code: bool) -> Iterator[Word]:
         low = core.casefold()
@@ -169,7 +170,7 @@ class Reader:
     def _dense(self, run: str) -> Iterator[Word]:
         """The longest known words; between them a run of katakana is a word, and so is any other letter."""
         at = 0
-        while at < len(run):
+        while at < min(len(run), _LONGEST_RUN):
             size = next((n for n in (4, 3, 2, 1) if self.lexicon.knows(run[at : at + n])), 0)
             if not size and (kana := pattern("[\u30a1-\u30ff]{1,30}+").match(run, at)):
                 size = len(kana[0])
