@@ -95,7 +95,9 @@ def _changes(statement: Statement, echo: Echo, shown: str, whole: str) -> Iterat
         yield f'the condition in "{shown}"'
     if not statement.kinds.isdisjoint(("strong", "never")) and _softened(statement, sentence):
         yield f'the force of "{shown}"'
-    if not values and (speaks_of_another(statement, echo) or _drops_item(statement, echo)):
+    if not values and (
+        speaks_of_another(statement, echo) or _drops_item(statement, echo) or _drops_object(statement, echo)
+    ):
         yield f'part of the clause "{shown}"'
 
 
@@ -108,7 +110,7 @@ def _drops_only(statement: Statement, sentence: Statement) -> bool:
     had = any(word.low == "only" for word in statement.of_kind("mark"))
     return (
         had
-        and "mark" not in sentence.kinds
+        and {word.low for word in sentence.of_kind("mark")} < {word.low for word in statement.of_kind("mark")}
         and not sentence.negated
         and sentence.terms.keys() <= statement.terms.keys()
     )
@@ -161,6 +163,18 @@ def _drops_item(statement: Statement, echo: Echo) -> bool:
             items[-1].append(word)
     listed = [item for item in items if item and item[0].weight]
     return len(items) > 1 and any(keys_of(item).isdisjoint(echo.entry.terms) for item in listed)
+
+
+def _drops_object(statement: Statement, echo: Echo) -> bool:
+    """Whether a prohibition has lost the phrase that says of what: "no products [that need a subscription]"."""
+    if not statement.negated or not echo.sentence.terms.keys() < statement.terms.keys():
+        return False
+    part = next((part for part in statement.parts if any(word.kind in ("not", "never") for word in part)), [])
+    last = max(
+        (at for at, word in enumerate(part) if word.weight and word.loose in echo.entry.terms), default=len(part)
+    )
+    tail = part[last + 1 :]
+    return bool(tail) and not tail[0].weight and any(word in statement.essence for word in tail)
 
 
 def _commands(statement: Statement, whole: str) -> list[str]:

@@ -56,12 +56,15 @@ def _by_rare_words(texts: list[list[tuple[str, ...]]]) -> Iterator[tuple[int, in
     counts = Counter(chain.from_iterable(chain.from_iterable(texts)))
     total = sum(map(len, texts))
     # A number counts for little, since two clauses that differ in one alone may contradict each other.
-    weights = {key: 1.0 if key[0].isdigit() else log(2 * total / count) ** 2 for key, count in counts.items()}
+    # Whole numbers add up the same in any order, and a set has none.
+    weights = {
+        key: 10 if key[0].isdigit() else round(10 * log(2 * total / count) ** 2) for key, count in counts.items()
+    }
     anchors = sorted((count, key) for key, count in counts.items() if count > 1 and not key[0].isdigit())
     rank = {key: at for at, (_, key) in enumerate(anchors)}
     weight_of, size = weights.__getitem__, len(rank)
     of_lighter, of_heavier, fewest = (0.5, 0.25, 2) if len(texts) < _LARGE else (0.8, 0.65, 4)
-    buckets: dict[int, list[tuple[int, tuple[str, ...], float, str]]] = {}
+    buckets: dict[int, list[tuple[int, tuple[str, ...], int, str]]] = {}
     for number, clauses in enumerate(texts):
         met: dict[int, float] = {}
         for clause in clauses:

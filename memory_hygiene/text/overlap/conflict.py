@@ -110,6 +110,8 @@ def _denial(a: Statement, b: Statement) -> Conflict | None:
         return Conflict("one names what the other turns down", likeness(a, b) >= 0.6)
     if any(own(a, b, kind) and own(b, a, kind) for kind in ("number", "date", "literal", "name")):
         return None
+    if any(x.words[0].low.endswith("'s") and x.content[0].loose not in y.terms for x, y in ((a, b), (b, a))):
+        return None  # "the user's landlord" may well differ from the user
     extra = [_limits(x, y) for x, y in ((a, b), (b, a))]
     if all(extra):
         return None

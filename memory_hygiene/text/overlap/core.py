@@ -136,10 +136,11 @@ def _limits(opener: Word, words: list[Word], keep: Statement, drop: Statement) -
         )
     if opener.low == "(":  # a word or two says where or for whom as often as it gives an example
         return sum(word.kind == "term" for word in words) <= 2 and bool(drop.mood or drop.negated)
-    if opener.kind == "and" and drop.negated and drop.mood == "order" and words[0].kind not in NEGATIONS:
+    if opener.kind == "and" and drop.negated and keep.mood != "wish" and words[0].kind not in NEGATIONS:
         return True  # "never mix bleach and ammonia"
-    # "in the drawer, not on the desk"
-    contrast = words[0].kind in NEGATIONS and not drop.kinds.isdisjoint(("place", "toward", "mark"))
+    # A place of its own answers to one in `drop`: "in the drawer, not on the desk", "tea for me and milk for him".
+    second = words[0].kind in NEGATIONS or (opener.kind == "and" and words[0].weight > 0)
+    contrast = second and not drop.kinds.isdisjoint(("place", "toward", "mark"))
     return not contrast and any(word.kind in ("place", "pivot") for word in words)
 
 
@@ -148,6 +149,8 @@ def has_own_verb(words: list[Word], statement: Statement) -> bool:
     first = words[0]
     if first.kind in ("never", "not"):  # "never rebase", but not "never npm"
         return first.low.endswith(("s", "n't")) or (len(words) > 1 and statement.commands(words[1:]))
+    if first.low in ("he", "she", "they"):
+        return True
     if first.kind in ("light", "is"):
         return first.low in ("is", "has", "uses", "keeps") or statement.commands(words)
     return first.kind in ("wish", "strong") or first.low in statement.lexicon.habits or statement.commands(words)

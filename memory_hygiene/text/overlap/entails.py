@@ -125,6 +125,8 @@ def _same_voice(keep: Statement, drop: Statement, core: list[Word]) -> bool:
     actors = [[word.kind for word in words if word.kind in ("user", "agent")] for words in (core, drop.words)]
     if all(actors) and actors[0][0] != actors[1][0] and not (keep.mood == "wish" or drop.mood == "wish"):
         return False
+    if {_doer(keep), _doer(drop)} == {"user", "other"}:
+        return False
     moods = {keep.mood, drop.mood}
     if "trait" in moods:
         return moods <= {"trait", ""} and _is_past(core) == _is_past(drop.words)
@@ -134,6 +136,15 @@ def _same_voice(keep: Statement, drop: Statement, core: list[Word]) -> bool:
     if _verb_has_turned(keep, drop) or _verb_has_turned(drop, keep):
         return False
     return not _is_firm(drop) or _is_firm(keep) or (bool(keep.mood) and not _is_mild(keep))
+
+
+def _doer(statement: Statement) -> str:
+    """The user, or someone who does something to the user: "Sam owes the user"."""
+    first, *rest = statement.words
+    if first.kind == "user":
+        return "user"
+    named = first.capital and not statement.label and statement.mood != "order"
+    return "other" if named and any(word.low == "the_user" for word in rest[:2]) else ""
 
 
 def _verb_has_turned(order: Statement, other: Statement) -> bool:

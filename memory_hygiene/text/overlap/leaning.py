@@ -42,6 +42,8 @@ def _leans_on(entry: Entry, following: int, at: int) -> bool:
     sentence, later = entry.sentences[at], entry.sentences[following]
     if (at == 0 and entry.start) or sentence.announces or goes_on(later):
         return True
+    if not sentence.words:
+        return False
     if later.words[0].kind == "user" and not (later.personal or sentence.personal):
         return True  # "she", of someone whom the sentence names
     afresh = bool(later.label) or later.mood in ("wish", "trait") or later.words[0].kind == "limit"

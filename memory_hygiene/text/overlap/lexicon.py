@@ -14,7 +14,7 @@ _MARKERS = {
     "de": "und nicht kein keine nie niemals immer ist für ohne bevorzugt nutzer benutzer der auf bitte zeitzone",
     "fr": "les pas jamais toujours une pour avec préfère dans sur sont utilisateur aucun aucune avant",
     "es": "el los las nunca siempre usuario usuaria prefiere una está respuestas en",
-    "pt": "não nao sempre usuário usuária utilizador prefere uma é em sem respostas",
+    "pt": "não nao nunca sempre usuário usuária utilizador prefere uma é em sem respostas",
     "vi": "không luôn của và là người dùng đừng thích khi được",
 }
 _SCRIPTS = {"ru": "[\u0400-\u04ff]", "zh": "[一-鿿]", "ja": "[\u3041-\u30ff]", "ko": "[\uac00-\ud7a3]"}

@@ -58,6 +58,8 @@ def _survivor(place: Place, sources: dict[int, Text], cuts: dict[int, list[Cut]]
     # A keeper was still there when it was chosen, so the chain runs forward in time and ends.
     while True:
         later = [cut for cut in cuts.get(place.text, ()) if any(touches(span, place.spans) for span in cut[0])]
+        if not later:
+            return place._replace(spans=less(place.spans, sources[place.text].leaving))
         if spans := _words_of(sources[place.text], less(place.spans, (span for cut in later for span in cut[0]))):
             return Place(place.text, spans)
         place = later[-1][1]

@@ -126,6 +126,9 @@ def _governed_apart(mine: list[Word], yours: list[Word], ours: list[str], theirs
     if any(left[low].isdisjoint(right[low]) for low in left.keys() & right.keys()):
         return True
     receivers, those = left.get("to", set()), right.get("to", set())
+    names = {word.exact for word in mine if word.capital} & {word.exact for word in yours if word.capital}
+    if (names & receivers).difference(*right.values()) or (names & those).difference(*left.values()):
+        return True  # "menus into English" are no "English menus"
     return theirs[0] in receivers - those or ours[0] in those - receivers
 
 

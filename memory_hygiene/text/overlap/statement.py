@@ -96,7 +96,9 @@ class Statement:
             kinds = {word.kind for word in part}
             if not kinds.isdisjoint(NEGATIONS):
                 reaching = True
-                part = part[next(at for at, word in enumerate(part) if word.kind in NEGATIONS) :]
+                at = next(at for at, word in enumerate(part) if word.kind in NEGATIONS)
+                passive = any(word.low == "be" for word in part[at + 1 : at + 2])  # "keys must never be shared"
+                part = part if passive else part[at:]
             elif not kinds.isdisjoint(_NEW_VERB):
                 reaching = False
             if reaching:

@@ -1,4 +1,6 @@
 import random
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -183,3 +185,44 @@ def test_what_stays_is_never_cut_and_a_second_run_cuts_nothing(texts):
         assert any(word in one.text for one in after) == any(word in one.text for one in texts)
     assert sum(one.text.count("[SECRET-") for one in after) == sum(one.text.count("[SECRET-") for one in texts)
     assert [o for o in find_overlaps(after) if o.removable] == []
+
+
+ODD_PIECES = (
+    "user likes never no not or and , , . . ; : ( ) — \n when before without to from it only be one first all run at "
+    "tea tea jazz Anna Boris Ops: 3 4.1 ~/x / `a` ✅ 不 茶 ， 。 2031-01-02 short answers"
+)
+ODD_TEXTS = st.lists(st.sampled_from(ODD_PIECES.split(" ")), min_size=1, max_size=12).map(" ".join)
+
+
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@given(ODD_TEXTS, ODD_TEXTS, ODD_TEXTS)
+def test_odd_punctuation_never_costs_a_name(shared, first, second):
+    words = [f"{first} {shared}", f"{shared} {second}", shared]
+    after = " ".join(left(*(re.sub(r" ([,.;:)])", r"\1", one) for one in words)))
+    assert [name in after for name in ("Anna", "jazz")] == [name in " ".join(words) for name in ("Anna", "jazz")]
+
+
+def test_a_fact_keeps_the_rule_that_names_its_subject():
+    texts = ["Use Postgres. Port is 5433.", "Use Postgres. User likes tea."]
+    assert left(*texts) == [texts[0], "User likes tea."]
+
+
+def test_a_forbidden_item_stays_while_the_next_hangs_on_it():
+    texts = ["Diet: no pork, shellfish.", "Diet: no pork."]
+    assert left(*texts)[0] == texts[0]
+
+
+def test_what_is_stale_in_one_text_stands_for_nothing():
+    words = "Always sign release tags."
+    texts = [text(words), replace(text(f"{words} User likes tea."), leaving=((0, 24),))]
+    assert [o for o in find_overlaps(texts) if o.removable] == []
+
+
+def test_an_ending_of_another_language_does_not_join_two_english_names():
+    texts = ["Back up the host heti.", "Back up the host hetin.", "Nutzer mag keine Tabellen."]
+    assert left(*texts) == texts
+
+
+def test_a_twin_made_of_punctuation_is_left_alone():
+    texts = ["User likes tea; /", "User likes jazz; /"]
+    assert left(*texts) == texts
