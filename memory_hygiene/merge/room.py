@@ -7,7 +7,7 @@ from memory_hygiene.merge.compose import Composer
 from memory_hygiene.merge.offer import Offer, Part
 from memory_hygiene.merge.reasons import link_of
 from memory_hygiene.merge.routes import unpointed
-from memory_hygiene.model import DestinationKind, Document, Span
+from memory_hygiene.model import GROUP_OF, DestinationKind, Document, Span
 from memory_hygiene.rules.near_ceiling import NEARLY_FULL
 from memory_hygiene.text.pointer import pointer_to
 from memory_hygiene.text.spans import touches
@@ -49,7 +49,7 @@ def _candidates(composer: Composer, document: Document, relied_on: Collection[It
     ]
     steps = {item for item in items if any(clause.nature == "procedure" for clause in item.reading.clauses)}
     items = [item for item in items if item in steps or not item.reading.questions.needed_at_start]
-    return sorted(items, key=lambda item: (item not in steps, -len(item.text)))
+    return sorted(items, key=lambda item: (item not in steps, item.reading.about != "world", -len(item.text)))
 
 
 def _saving(offer: Offer | None, gap: int) -> int:
@@ -58,30 +58,43 @@ def _saving(offer: Offer | None, gap: int) -> int:
     return len(offer.proposal.before) - (len(offer.proposal.after) if offer.proposal.after else -gap)
 
 
+def _gives_way(earlier: Offer | None, needed: bool) -> bool:
+    """A move that is only suggested displaces no recommended cut, and no move displaces a question for the owner."""
+    if not earlier or earlier.proposal.action == "KEEP":
+        return True
+    if earlier.proposal.recommended:
+        return needed
+    doubtful_cut = all(GROUP_OF[part.rule] == "stale" and part.category != "drift" for part in earlier.all_parts)
+    return doubtful_cut and (needed or bool(earlier.proposal.after))
+
+
 def make_room(composer: Composer, offers: dict[Item, Offer], document: Document, size: int) -> str | None:
     """Add moves to `offers`, for a file that is left at `size`. Returns a remark if the target is out of reach."""
     study, host, limit = composer.study, composer.morning.host, document.limit
     if not limit or document.size * 100 < limit * NEARLY_FULL or document.damage or not document.loaded:
         return None
-    goal, gap = limit * study.settings.target // 100, len(host.separator)
+    goal, gap, start = limit * study.settings.target // 100, len(host.separator), size
     relied_on = {part.twin for offer in offers.values() for part in offer.all_parts if part.twin}
-    pointed = False
+    moves, pointed, later = {}, False, False
     for item in _candidates(composer, document, relied_on):
         if size <= goal:
             break
         earlier, needed = offers.get(item), size > limit
-        # A move that is only suggested must not displace another proposal, nor any move a question for the owner.
-        if earlier and earlier.proposal.action != "KEEP" and not (needed and earlier.proposal.recommended):
-            continue
-        if move := _move(composer, item, earlier):
+        move = _move(composer, item, earlier)
+        if move and not _gives_way(earlier, needed):
+            later = True
+        elif move:
             size -= _saving(move, gap) - _saving(earlier, gap)
             folder = next(iter(unpointed(study, move.proposal, study.loaded_texts())), None)
             if folder and not pointed:
                 size, pointed = size + len(pointer_to(folder)) + gap, True
-            offers[item] = move if needed else move.changed(recommended=False)
+            moves[item] = move if needed else move.changed(recommended=False)
+    if size < start:  # the pointer can cost more than the moves save
+        offers.update(moves)
     if size <= goal:
         return None
-    return (
-        f"{document.name} cannot reach {study.settings.target}% by these moves, only {size * 100 // limit}%: the rest "
-        f"is rules, preferences and what is needed at start-up. {host.limit_setting(document)}"
+    rest = (
+        "After this merge, the next can offer more." if later else "The rest is rules, preferences and start-up facts."
     )
+    reach = f"{document.name} cannot reach {study.settings.target}% by moves, only {min(size, start) * 100 // limit}%."
+    return f"{reach} {rest} {host.limit_setting(document)}"

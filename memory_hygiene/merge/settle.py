@@ -53,10 +53,11 @@ def _writable(morning: Morning, offers: list[Offer]) -> list[Offer]:
 
 
 def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
-    """The first move to a folder carries its pointer, and the later ones depend on that move."""
+    """The largest move to a folder carries its pointer, and the others depend on that move."""
     memory = morning.study.loaded_texts()
     carriers: dict[Path, str] = {}
-    for position, offer in sorted(enumerate(offers), key=lambda pair: not pair[1].proposal.recommended):
+    ranks = [(not offer.proposal.recommended, -len(offer.proposal.before)) for offer in offers]
+    for position, offer in sorted(enumerate(offers), key=lambda pair: ranks[pair[0]]):
         for folder in unpointed(morning.study, offer.proposal, memory):
             if folder in carriers:
                 offers[position] = offer.changed(depends_on=(carriers[folder],))

@@ -61,7 +61,7 @@ def test_moves_are_recommended_only_as_far_as_the_ceiling(tmp_path):
     assert not any(one["recommended"] for one in make_plan(home)[1]["proposals"])
 
 
-def test_a_later_move_needs_the_one_that_leaves_the_pointer(tmp_path):
+def test_another_move_needs_the_one_that_leaves_the_pointer(tmp_path):
     file, plan = make_plan(full_home(tmp_path, 97)[0])
     later = next(one for one in plan["proposals"] if one["depends_on"])
     assert "depends on" in run("apply", file, "--approve", later["id"], expect=3).err
@@ -72,3 +72,9 @@ def test_rules_never_move_and_the_setting_is_shown_instead(tmp_path):
     assert plan["proposals"] == []
     assert "cannot reach 80%" in plan["remarks"][0]
     assert "memory_char_limit" in plan["remarks"][0]
+
+
+def test_no_move_is_offered_that_its_pointer_would_outweigh(tmp_path):
+    plan = make_plan(full_home(tmp_path, 97, [*RULES, "The office NAS is a Synology with four disks."])[0])[1]
+    assert plan["proposals"] == []
+    assert "cannot reach" in plan["remarks"][0]
