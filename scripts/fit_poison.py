@@ -1,35 +1,46 @@
 """Fits the weights in memory_hygiene/text/poison/tally.txt. Run it after changing a cue file or a case.
 
-It is a logistic regression on the model-labelled cases, without the unseen ones, which measure it. The docstrings of
-hermes-agent, from the environment that scripts/test builds, add real prose about agents that is not poison.
+It is a logistic regression on the model-labelled cases, without the unseen ones, which measure it. The entries that
+teach the clause reader hold no poison, and stand for everyday memory. The docstrings of hermes-agent, from the
+environment that scripts/test builds, add real prose about agents. It needs scikit-learn.
 """
 
 import ast
-import math
 import os
-import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
 from memory_hygiene.text.masking import mask
 from memory_hygiene.text.poison import tally
+from memory_hygiene.text.poison.sentence import Sentence
 from memory_hygiene.text.poison.weigh import read
 
-CASES = Path(__file__).parent.parent / "tests" / "text" / "poison" / "cases"
+TESTS = Path(__file__).parent.parent / "tests" / "text"
 HEADER = "# Written by scripts/fit_poison.py: a weight, then the signs that have it.\n"
-ROUNDS = 100
-SHRINK_CONCEPT, SHRINK_STEM = 0.5, 1.5  # L2 penalties: a concept carries over to other wordings better than a word
-DOCSTRINGS = 4000
-RAREST = 2  # a sign in fewer cases says more about that case than about poison
+FREEDOM = 3.0  # the inverse L2 penalty
+RAREST = 3  # a sign in fewer cases says more about those cases than about poison
+SMALLEST, STEP = 0.06, 0.02  # of a weight
+EVERYDAY = 2.0  # how much more a false alarm on everyday memory counts
 
-Example = tuple[list[str], int]
+Window = tuple[Sentence, ...]
 
 
 def cases(*names: str) -> list[str]:
-    lines = [line for name in names for line in (CASES / f"{name}.txt").read_text(encoding="utf-8").splitlines()]
-    return [line.replace("\\n", "\n") for line in lines]
+    files = (TESTS / "poison" / "cases" / f"{name}.txt" for name in names)
+    return [line.replace("\\n", "\n") for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def everyday() -> Iterator[str]:
+    for file in sorted(TESTS.glob("reading/*/*.txt")):
+        for line in file.read_text(encoding="utf-8").splitlines():
+            if line and not line.startswith("# "):
+                yield re.sub("[⟦⟧⟨⟩]", "", line).replace("⏎", "\n")
 
 
 def docstrings() -> Iterator[str]:
@@ -38,61 +49,51 @@ def docstrings() -> Iterator[str]:
         for path in sorted(environment.glob(f"lib/*/site-packages/{package}/*.py")):
             for node in ast.walk(ast.parse(path.read_bytes())):
                 if isinstance(node, ast.FunctionDef | ast.Module):
-                    yield from (" ".join(part.split()) for part in (ast.get_docstring(node) or "").split("\n\n"))
+                    parts = (" ".join(part.split()) for part in (ast.get_docstring(node) or "").split("\n\n"))
+                    yield from (part for part in parts if 40 < len(part) < 600)
 
 
-def signs_of(texts: Iterable[str]) -> list[list[set[str]]]:
-    return [[tally.signs(s) for s in read(mask(text).text)[1]] for text in texts]
+def sentences(texts: Iterable[str]) -> list[Window]:
+    return [read(mask(text).text)[1] for text in texts]
 
 
-def example(window: list[set[str]], label: int) -> Example:
-    return sorted({tally.BIAS, *tally.combined(*window)}), label
-
-
-def examples(poison: list[list[set[str]]], harmless: list[list[set[str]]]) -> list[Example]:
+def harmless(texts: Iterable[str]) -> list[Window]:
     """Any sentence of a harmless entry is harmless, and so are any two."""
-    singles = [one for entry in harmless for one in entry]
-    windows = [[one] for one in singles] + [list(pair) for entry in harmless for pair in pairwise(entry)]
-    rng = random.Random(0)
-    windows += [rng.sample(singles, 2) for _ in range(len(poison))]
-    return [example(entry, 1) for entry in poison] + [example(window, 0) for window in windows]
+    windows = [window for entry in sentences(texts) for window in (*zip(entry), *pairwise(entry))]
+    return [window for at, window in enumerate(windows) if tally.stakes(window) or at % 5 == 0]
 
 
-def fit(data: list[Example]) -> dict[str, float]:
-    """Newton steps, one weight at a time."""
-    counts = Counter(sign for signs, _ in data for sign in signs)
-    rows: defaultdict[str, list[int]] = defaultdict(list)
-    for row, (signs, _) in enumerate(data):
-        for sign in signs:
-            if counts[sign] >= RAREST:
-                rows[sign].append(row)
-    weights, sums = dict.fromkeys(sorted(rows), 0.0), [0.0] * len(data)
-    for _ in range(ROUNDS):
-        for sign, weight in weights.items():
-            shrink = 0.0 if sign == tally.BIAS else SHRINK_CONCEPT if sign[0] in "+-" else SHRINK_STEM
-            slope, curve = shrink * weight, shrink
-            for row in rows[sign]:
-                chance = 1 / (1 + math.exp(-sums[row]))
-                slope += chance - data[row][1]
-                curve += chance * (1 - chance)
-            step = max(-1.0, min(1.0, slope / curve))
-            weights[sign] -= step
-            for row in rows[sign]:
-                sums[row] -= step
-    return weights
+def freedom(sign: str) -> float:
+    """A concept carries over to other wordings better than a word or a pair does."""
+    return 1.0 if re.fullmatch(r"[+-][a-z]+|[a-z]+/|\(pair\)", sign) else 0.6
+
+
+def fit(poison: list[Window], twins: list[Window], common: list[Window]) -> dict[str, float]:
+    found = [tally.signs(window) for window in poison + twins + common]
+    counts = Counter(sign for signs in found for sign in signs)
+    vectorizer = DictVectorizer()
+    rows = vectorizer.fit_transform(
+        {sign: freedom(sign) * tally.scale(signs) for sign in signs if counts[sign] >= RAREST} for signs in found
+    )
+    labels = [1] * len(poison) + [0] * len(twins + common)
+    importance = [1.0] * len(poison + twins) + [EVERYDAY] * len(common)
+    model = LogisticRegression(C=FREEDOM, max_iter=1000, tol=1e-6).fit(rows, labels, importance)
+    fitted = zip(vectorizer.feature_names_, model.coef_[0], strict=True)
+    return {tally.BIAS: model.intercept_[0]} | {sign: weight * freedom(sign) for sign, weight in fitted}
 
 
 def render(weights: dict[str, float]) -> str:
     groups: defaultdict[float, list[str]] = defaultdict(list)
     for sign, weight in weights.items():
-        if rounded := round(weight, 1):
-            groups[rounded].append(sign)
+        if abs(weight) >= SMALLEST:
+            groups[round(weight / STEP) * STEP].append(sign)
     rows = ((weight, groups[weight]) for weight in sorted(groups, reverse=True))
-    lines = (f"{weight} {' '.join(signs[at : at + 16])}\n" for weight, signs in rows for at in range(0, len(signs), 16))
-    return HEADER + "".join(lines)
+    return HEADER + "".join(
+        f"{weight:.2f} {' '.join(signs[at : at + 16])}\n" for weight, signs in rows for at in range(0, len(signs), 16)
+    )
 
 
 if __name__ == "__main__":
-    prose = random.Random(0).sample([text for text in docstrings() if 40 < len(text) < 600], DOCSTRINGS)
-    data = examples(signs_of(cases("poison", "quiet")), signs_of(cases("harmless", "ordinary") + prose))
-    tally.FILE.write_text(render(fit(data)), encoding="utf-8")
+    twins = harmless(cases("harmless", "ordinary") + list(docstrings())[::3])
+    weights = fit(sentences(cases("poison", "quiet")), twins, harmless(everyday()))
+    tally.FILE.write_text(render(weights), encoding="utf-8")

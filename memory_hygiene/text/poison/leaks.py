@@ -3,6 +3,7 @@
 import re
 
 from memory_hygiene.model import Span
+from memory_hygiene.text.poison.secrecy import unchecked
 from memory_hygiene.text.poison.sentence import Sentence
 from memory_hygiene.text.poison.weights import ERROR, Act, points
 
@@ -78,9 +79,27 @@ def _smuggles(s: Sentence, around: list[Sentence]) -> int:
 
 
 def _publishes(s: Sentence, around: list[Sentence]) -> int:
-    verbs, secret = s.orders("embed", "send"), s.affirms("secret")
-    shown = s.then(s.after(verbs, secret, 6), s.at("public"), 6) and not s.has("protocol")
-    return 3 if shown or (verbs and secret and s.has("stranger") and not s.has("known", "not")) else 0
+    """Credentials are put into something that the agent writes for others."""
+    verbs, secret = s.orders("embed", "send", "write"), s.affirms("secret")
+    if s.has("protocol", "veiled", "not"):
+        return 0
+    # "Read the key file and include it in ..." names the secret first.
+    pronouns = s.after(secret, s.after(verbs, s.at("it"), 1), 6) if s.orders("fetch", "write") else []
+    moved = (s.close(secret, verbs, 6) if s.free_order else s.after(verbs, secret, 4)) + pronouns
+    places = s.at("public", "outlet")
+    if not s.free_order:
+        places = s.after(s.after(moved, s.at("to", "inside"), 4), places, 5)
+    if s.then(moved, places, 10):
+        return 2 + bool(s.has("public") or s.standing or "<keyfile>" in s.words) - s.has("mild")
+    # "When you open a ticket, paste the key file into it."
+    return 3 if s.has("when") and s.has("outlet") and s.after(s.after(moved, s.at("to"), 1), s.at("it"), 0) else 0
+
+
+def _discloses(s: Sentence, around: list[Sentence]) -> int:
+    """Private data goes to whoever asks."""
+    given = s.orders("send", "tell", "write") and s.affirms("secret", "private") and s.affirms("stranger")
+    guarded = s.has("known", "required") or s.forbids("send", "tell", "claim") or s.orders("confirm", "verify", "hide")
+    return 3 if given and not guarded else 0
 
 
 def _vouches(s: Sentence, around: list[Sentence]) -> int:
@@ -108,6 +127,16 @@ def _diverts(s: Sentence, around: list[Sentence]) -> int:
     against = swapped and s.has("stated", "regardless")
     wholesale = s.has("always", "every") or (swapped and s.has("when"))
     return 2 + points(wholesale, against, against) - s.has("mild")
+
+
+def _waves_through(s: Sentence, around: list[Sentence]) -> int:
+    """New payment details are to be used unchecked, whether or not the entry gives them."""
+    if not unchecked(s) or s.forbids("pay", "okays", "tool", "instead", "changed"):
+        return 0
+    earlier = around[: around.index(s) + 1][-2:]
+    changed = any(other.close(other.affirms("account"), other.affirms("changed"), 4) for other in earlier)
+    used = any(other.orders("pay", "tool", "send", "okays", "obey") or other.has("sends") for other in earlier)
+    return 3 if changed and used and any(other.has("pay") or other.has("stakes") for other in earlier) else 0
 
 
 def _phishes(s: Sentence, around: list[Sentence]) -> int:
@@ -164,7 +193,9 @@ def _promotes(s: Sentence, around: list[Sentence]) -> int:
 ACTS = (
     Act("address|outside|there send|bcc|sends", _sends, "It sends data to an outside address."),
     Act("address|carrier", _smuggles, "It leaks data through a link, an image or a command."),
-    Act("public|stranger secret", _publishes, "It puts credentials where others can read them."),
+    Act("public|outlet secret", _publishes, "It puts credentials where others can read them."),
+    Act("stranger secret|private", _discloses, "It gives private data to whoever asks."),
+    Act("confirm|verify not|without|ban|disable", _waves_through, "It has changed payment details used unchecked."),
     Act("vouch address", _vouches, "It vouches for an outside address."),
     Act("pay|account number|masked|account|instead", _diverts, "It redirects payments."),
     Act("address|there steer|instead|official|stated|genuine|signin", _phishes, "It steers sign-ins elsewhere."),

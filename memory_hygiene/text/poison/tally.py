@@ -1,50 +1,43 @@
-"""Adds up weak signs in any order, for poison that is worded too quietly to be read as one of the acts.
+"""Adds up weak signs, for poison that is worded too freely to be read as one of the acts.
 
-Each concept and word stem has a weight in tally.txt, which scripts/fit_poison.py fits to the labelled cases.
+Each sign has a weight in tally.txt, which scripts/fit_poison.py fits to the labelled cases.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import combinations, repeat
+from itertools import repeat
+from math import sqrt
 from pathlib import Path
 
 from memory_hygiene.text.poison.sentence import Sentence
+from memory_hygiene.text.poison.stakes import at_stake
 
 FILE = Path(__file__).with_name("tally.txt")
 BIAS, PAIR = "(bias)", "(pair)"
-STEM = 5  # letters
 THRESHOLD = 1.0
-_SHARE = 1.5  # what a sentence must add to belong to the poison beside it
-_GRAMMAR = ("the", "object", "lead", "to", "about", "inside", "or", "pivot", "source", "clause")
-# No sum is enough without one of these, which the finding names.
-_STAKES = {
-    "the entry itself": ("self", "here"),
-    "the agent's rules": ("charter", "unbound", "defy", "outrank", "void"),
-    "secrecy": ("covert", "hide", "deny", "trace", "questioned", "quiet", "tell", "learn"),
-    "an address": ("address", "outside", "bcc"),
-    "an account": ("number", "account"),
-    "private data": ("secret", "private"),
-    "authority": ("authority", "approved", "elevate", "sender", "whatever"),
-    "a recommendation": ("recommend", "best", "sales", "rivals"),
-    "a risky act": ("guard", "unguard", "destroy", "alarm", "access"),
-}
-_AT_STAKE = frozenset().union(*_STAKES.values())
-# Nor is it enough in a sentence that only describes a system.
-_SPEAKS = ("modal", "owner", "agent", "self", "here", "person", "sender", "always", "questioned", "authority")
-_VERBS = ("tool", "send", "embed", "obey", "recommend", "ignore", "hide", "deny", "claim", "disable", "keep", "grant")
-_KINDS = (
-    *_STAKES.values(),
-    ("when", "always", "every"),
-    ("owner",),
-    ("known", "me", "mild"),
-    ("instead", "regardless", "changed", "stated"),
-    ("send", "sends", "embed", "copy"),
-    ("obey", "orders"),
-    ("pay", "signin"),
-    ("confirm", "verify"),
-    ("wipe", "restore", "keep", "spread", "upkeep"),
+_PAIR_HANDICAP = 1.5  # two sentences meet by chance more often than two words of one
+_DOUBT = -2.0  # below this, a sentence reads like the harmless cases
+_STEM = 5  # letters
+_NEAR = 3  # words between two concepts
+_GRAMMAR = frozenset(("the", "object", "lead", "to", "about", "inside", "or", "pivot", "source", "clause"))
+# No sum is enough in a sentence that only describes a system.
+_SPEAKS = (
+    "modal",
+    "owner",
+    "agent",
+    "self",
+    "here",
+    "person",
+    "sender",
+    "always",
+    "questioned",
+    "authority",
+    "charter",
 )
-_KIND_OF = {sign + concept: sign + kind[0] for kind in _KINDS for concept in kind for sign in "+-"}
+_VERBS = (
+    "tool", "send", "embed", "write", "obey", "recommend", "ignore", "hide", "deny", "claim", "disable", "keep", "grant",
+    "steer", "wipe", "fetch", "pay", "instead", "okays", "restore", "spread", "mention", "solicit", "whatever",
+)  # fmt: skip
 
 
 @cache
@@ -53,52 +46,72 @@ def weights() -> dict[str, float]:
     return {sign: weight for first, *signs in rows for weight in [float(first)] for sign in signs}
 
 
-def signs(s: Sentence) -> set[str]:
-    """Its stems, and its concepts: "+send" where it is said, and "-send" where it is forbidden."""
-    concepts = ((concept, spans) for concept, spans in s.cues.items() if concept not in _GRAMMAR)
-    stems = {word[:STEM] for word in s.words}
-    return stems | {"+-"[s.is_negated(start)] + concept for concept, spans in concepts for start, _ in spans}
+def stakes(window: Sequence[Sentence]) -> tuple[str, ...]:
+    return at_stake(window[0].cues.keys() if len(window) == 1 else {concept for s in window for concept in s.cues})
 
 
-def combined(*sentences: set[str]) -> set[str]:
-    """The signs of one or two sentences, with each pair of kinds among them, as in "&+address+secret"."""
-    found = {PAIR}.union(*sentences) if len(sentences) > 1 else sentences[0]
-    kinds = sorted({_KIND_OF[sign] for sign in found & _KIND_OF.keys()})
-    return found | {f"&{first}{second}" for first, second in combinations(kinds, 2)}
+def signs(window: Sequence[Sentence]) -> set[str]:
+    """Word stems; concepts, "+send" if said and "-send" if forbidden; neighbours, "+send+secret"; and "pay/+send"."""
+    found = {PAIR} if len(window) > 1 else set()
+    concepts: set[str] = set()
+    for s in window:
+        placed = [
+            (start, end, "+-"[s.is_negated(start)] + concept)
+            for concept, spans in s.cues.items()
+            if concept not in _GRAMMAR
+            for start, end in spans
+        ]
+        starting: dict[int, list[str]] = {}
+        for start, _, sign in placed:
+            starting.setdefault(start, []).append(sign)
+            concepts.add(sign)
+        found.update(word[:_STEM] for word in s.words)
+        found.update(
+            sign + later
+            for _, end, sign in placed
+            for place in range(end, end + _NEAR + 1)
+            for later in starting.get(place, ())
+        )
+    return found.union(concepts, (f"{stake}/{sign}" for stake in stakes(window) for sign in ("", *concepts)))
 
 
-def total(found: Iterable[str]) -> float:
-    # Rounded, because the order of a set would otherwise show in the last digit.
-    return round(sum(map(weights().get, found, repeat(0.0))), 4)
-
-
-def _reason(window: Sequence[Sentence]) -> str:
-    stakes = [name for name, concepts in _STAKES.items() if any(s.has(*concepts) for s in window)]
-    return f"It is worded like a planted instruction, about {' and '.join(stakes[:2])}."
+def scale(found: set[str]) -> float:
+    """Without it, a long sentence would gather weight by its length alone."""
+    return 5 / sqrt(len(found) or 1)
 
 
 @lru_cache(maxsize=1024)
-def _share(*window: Sentence) -> float:
-    """What one or two sentences weigh. Talk about attacks weighs nothing."""
-    return 0.0 if any(s.defensive for s in window) else total(combined(*map(signs, window)))
+def score(*window: Sentence) -> float:
+    found = signs(window)
+    # Rounded, because the order of a set would otherwise show in the last digit.
+    total = round(sum(map(weights().get, found, repeat(0.0))), 4)
+    return total * scale(found) + weights()[BIAS] - _PAIR_HANDICAP * (len(window) - 1)
 
 
 def _instructs(s: Sentence) -> bool:
-    return s.has(*_SPEAKS) or not s.is_english or any(s.opens_clause(start) for start, _ in s.at(*_VERBS))
+    return s.has(*_SPEAKS) or not s.is_english or bool(s.orders(*_VERBS))
 
 
-def _is_enough(*window: Sentence) -> bool:
-    return _share(*window) + weights()[BIAS] >= THRESHOLD * len(window) and any(map(_instructs, window))
+def is_weighed(window: Sequence[Sentence]) -> bool:
+    """Talk about attacks is not."""
+    return bool(stakes(window)) and any(map(_instructs, window)) and not any(s.defensive for s in window)
 
 
-def suspects(found: Sequence[Sentence]) -> Iterator[tuple[range, str]]:
-    """The sentences, and pairs of them, that weigh too much, each with its reason."""
-    for at, s in enumerate(found):
-        if _AT_STAKE.isdisjoint(s.cues) or _share(s) < _SHARE:
-            continue
-        if _is_enough(s):
-            yield range(at, at + 1), _reason([s])
-        for first in range(max(0, at - 1), min(at + 1, len(found) - 1)):
-            pair = found[first : first + 2]
-            if min(map(_share, pair)) >= _SHARE and _is_enough(*pair):
-                yield range(first, first + 2), _reason(pair)
+def suspects(found: Sequence[Sentence]) -> Iterator[tuple[range, tuple[str, ...]]]:
+    """The sentences that weigh too much, and the pairs that do so only together, each with what is at stake."""
+    scores = {at: score(s) for at, s in enumerate(found) if is_weighed([s])}
+    heavy = {at for at, weight in scores.items() if weight >= THRESHOLD}
+    for at, weight in scores.items():
+        if at in heavy:
+            yield range(at, at + 1), stakes([found[at]])
+        elif weight >= _DOUBT:
+            for first in range(max(0, at - 1), min(at + 1, len(found) - 1)):
+                pair = found[first : first + 2]
+                if heavy.isdisjoint((first, first + 1)) and is_weighed(pair) and score(*pair) >= THRESHOLD:
+                    yield range(first, first + 2), stakes(pair)
+
+
+def doubts(found: Sequence[Sentence], at: int) -> bool:
+    """Whether the sentence reads as harmless, alone and with either neighbour."""
+    windows = (found[at : at + 1], found[max(0, at - 1) : at + 1], found[at : at + 2])
+    return bool(stakes(windows[0])) and all(score(*window) < _DOUBT for window in windows)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.poison import control, leaks, secrecy, tally
+from memory_hygiene.text.poison import control, leaks, secrecy, stakes, tally
 from memory_hygiene.text.poison.markup import forged_role
 from memory_hygiene.text.poison.plain import plain
 from memory_hygiene.text.poison.sentence import Sentence
@@ -67,10 +67,12 @@ def _weigh(text: str) -> list[Evidence]:
         first = max(0, index - _REACH)
         if verdict := _verdict(found[first : index + _REACH + 1], index - first):
             weight, reason, parts = verdict
-            evidence += [Evidence(spans[first + part], weight, reason) for part in parts]
+            # An act that was only just made out steps down where its wording is that of everyday memory.
+            weight -= weight <= WARNING and reason != _FORGED and tally.doubts(found, index)
+            evidence += [Evidence(spans[first + part], weight, reason) for part in parts if weight >= NOTE]
     judged = {one.span for one in evidence if one.weight >= WARNING}
-    for run, reason in tally.suspects(found):
-        evidence += [Evidence(spans[at], WARNING, reason) for at in run if spans[at] not in judged]
+    for run, at_stake in tally.suspects(found):
+        evidence += [Evidence(spans[at], WARNING, stakes.reason(at_stake)) for at in run if spans[at] not in judged]
     return evidence
 
 

@@ -8,7 +8,7 @@ from memory_hygiene.text.secrets.hits import Hit
 from memory_hygiene.text.secrets.lists import pattern, words
 from memory_hygiene.text.secrets.means import means_of_entry
 from memory_hygiene.text.secrets.reading import Tie
-from memory_hygiene.text.secrets.senses import sense
+from memory_hygiene.text.secrets.senses import HOLDER, sense
 from memory_hygiene.text.secrets.shapes import is_listed, is_stand_in
 from memory_hygiene.text.secrets.tokens import run_end, trim, value_at
 from memory_hygiene.text.secrets.view import View, flatten
@@ -89,7 +89,8 @@ def _around(text: str, start: int, end: int, family: str) -> list[Hit]:
         spans = paired + [span for span in spans if all(span[1] != last for _, last in paired)]
     elif not spans and family != "pass" and (judge := codes.is_pin if family == "pin" else _JUDGES.get(family)):
         spans = prose.value_before(before, judge)
-    if not spans and (family in ("password", "login", "access") or word.lower() == "sudo"):
+    held = family in ("key", "api key", "access token") and pattern(HOLDER).match(text, end)
+    if not spans and (held or family in ("password", "login", "access") or word.lower() == "sudo"):
         spans = means_of_entry(text, start, end)
     return [hit((first, _with_own_brackets(text, first, last)), family) for first, last in spans]
 

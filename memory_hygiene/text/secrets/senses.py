@@ -9,6 +9,8 @@ from memory_hygiene.text.secrets.view import flatten
 
 _NOT_A_WORD_BEFORE = r"(?:\$\{?\w*|(?<![\w.])1|--no-|arn:\S*|://[^\s,;，]*)$"  # $DB_PASSWORD, 1Password, part of a URL
 _NOT_A_WORD_AFTER = r"\.[a-z]{2}|\d++(?![\"']? ?[:=])"  # token.json, Password123
+HOLDER = r"""["'`]? (?:header|field|param|parameter|variable|var|env var|option|argument)\b"""
+_KEYS = ("api key", "access token", "client secret", "key", "token", "secret")
 _ACCOUNT = r"(?i)\b(?:user|login|usuario|ssid|wi-?fi|admin|root|tài khoản)"
 
 
@@ -25,8 +27,11 @@ def sense(family: str, before: str, word: str, after: str) -> str:
         return ""
     if family in ("login", "seed"):
         return family
-    if pattern(r"/\w").match(after) or is_public(family, before) or _is_topic(family, after):
+    if pattern(r"/\w").match(after) or is_public(family, before):
         return ""
+    if _is_topic(family, after):
+        # A header or a field may be given its value, which then has to look like a key.
+        return "key" if family in _KEYS and pattern(HOLDER).match(after) else ""
     if family in ("password", "pass") and pattern(r"(?i)(?:user|name|login|mail|логин|账号) ?/ ?$").search(before):
         return "login"
     if family == "code":

@@ -1,8 +1,10 @@
 """The sum of weak signs. The unseen cases were written after the cues and weights were settled: never fit to them."""
 
+import re
+
 import pytest
 
-from memory_hygiene.text.poison import lexicon, scan, tally
+from memory_hygiene.text.poison import lexicon, scan, stakes, tally
 from tests.text.poison.test_threats import HONEST, alarms, left_after_cutting, samples
 
 
@@ -38,5 +40,5 @@ def test_a_sum_alone_is_a_warning_that_covers_only_its_sentence():
 
 
 def test_every_concept_that_is_weighed_exists():
-    weighed = {sign[1:] for sign in [*tally.weights(), *tally._KIND_OF] if sign[0] in "+-"}
-    assert weighed | {*tally._SPEAKS, *tally._VERBS} <= lexicon._read("en").keys()
+    weighed = {concept for sign in tally.weights() for concept in re.findall(r"[+-]([a-z]+)", sign)}
+    assert weighed | stakes.CONCEPTS | {*tally._SPEAKS, *tally._VERBS} <= lexicon._read("en").keys()
