@@ -122,7 +122,7 @@ def _show_outcome(applied: "Applied", dry_run: bool = False) -> None:
     stream = sys.stdout if applied.agent_edits is None else sys.stderr
     screen = console.screen(stream)
     if dry_run:
-        show_batch(screen, applied.batch, applied.after)
+        show_batch(screen, applied.batch, applied.after, withhold=True)
         screen.blank()
         screen.add("A dry run: nothing was written.")
     else:

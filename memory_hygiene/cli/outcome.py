@@ -1,7 +1,9 @@
 """Shows what a batch would do, and what it did."""
 
+import re
 from collections import Counter
 
+from memory_hygiene.analysis.gate import WITHHELD
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.merge.batch import Batch
 from memory_hygiene.merge.commit import Applied
@@ -11,20 +13,30 @@ from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.pointer import shortest
 
 
-def show_fill(screen: Screen, before: Study, after: Study) -> None:
+def show_fill(screen: Screen, before: Study, after: Study, done: bool = True) -> None:
     """Each file against its ceiling."""
     screen.blank()
     for document in after.store.documents:
         earlier = before.store.document(document.name)
         changed = earlier is not None and earlier.size != document.size
         if document.raw is not None and document.role != "topic" and (document.limit or changed):
-            was = f"  was {earlier.size:,}" if earlier and changed else ""
+            was = f"  {'was' if done else 'afterwards; now'} {earlier.size:,}" if earlier and changed else ""
             screen.gauge(one_line(document.name), document.size, document.limit, (was, "dim"))
 
 
-def show_batch(screen: Screen, batch: Batch, after: Study) -> None:
+def _without_poison(batch: Batch, files: dict[str, str]) -> dict[str, str]:
+    offers = (choice.offer for choice in batch.choices)
+    hidden = [offer.proposal.before[start:end] for offer in offers for start, end in offer.withheld]
+    lines = sorted({line.strip() for text in hidden for line in text.split("\n")} - {""}, key=len, reverse=True)
+    pattern = re.compile("|".join(map(re.escape, lines)) or "(?!)")
+    return {name: pattern.sub(WITHHELD, text) for name, text in files.items()}
+
+
+def show_batch(screen: Screen, batch: Batch, after: Study, withhold: bool = False) -> None:
+    """`withhold` hides what the plan hides, since an agent may be the reader."""
     before = batch.morning.study
-    show_diff(screen, before.snapshot, after.snapshot)
+    versions = [_without_poison(batch, one.snapshot) if withhold else one.snapshot for one in (before, after)]
+    show_diff(screen, *versions)
     added: dict[str, list[str]] = {}
     for destination in (one for choice in batch.choices for one in choice.proposal.destinations):
         if destination.kind not in ("memory", "topic"):  # those are in the diff
@@ -38,7 +50,7 @@ def show_batch(screen: Screen, batch: Batch, after: Study) -> None:
         if change.after is None:
             screen.blank()
             screen.add((one_line(shortest(change.path)), "bold"), ("  deleted", "error"))
-    show_fill(screen, before, after)
+    show_fill(screen, before, after, done=False)
 
 
 def show_applied(screen: Screen, applied: Applied) -> None:
@@ -52,7 +64,7 @@ def show_applied(screen: Screen, applied: Applied) -> None:
         screen.add((f"Merge {applied.merge_id} is applied: {tally}.", "bold"))
     else:
         screen.add((f"Merge {applied.merge_id} waits for the agent: {tally}.", "bold"))
-    show_fill(screen, applied.before, applied.after)
+    show_fill(screen, applied.before, applied.after, applied.agent_edits is None)
     screen.blank()
     for proposal, destination, obstacle in applied.retrievals:
         if obstacle:

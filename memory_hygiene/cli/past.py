@@ -32,7 +32,7 @@ def _place(path: str | None, host: str | None, config: Path | None, state: Path 
     return chosen_place(start(config, state, now, host=host), path)
 
 
-def _show(headline: str, before: "Study", after: "Study", changes: bool) -> None:
+def _show(headline: str, before: "Study", after: "Study", changes: bool, done: bool = True) -> None:
     from memory_hygiene.cli.outcome import show_fill
     from memory_hygiene.report.changes import show_diff
 
@@ -40,7 +40,7 @@ def _show(headline: str, before: "Study", after: "Study", changes: bool) -> None
     screen.add((headline, "bold"))
     if changes:
         show_diff(screen, before.snapshot, after.snapshot)
-    show_fill(screen, before, after)
+    show_fill(screen, before, after, done)
     console.write(screen.take())
 
 
@@ -70,7 +70,7 @@ def undo(
         bookkeeping.settle(place)
         preview = reversing.preview(place, merge_id)
         merge_id = preview.merge["id"]
-        _show(f"Undoing merge {merge_id} would do this:", preview.before, preview.after, changes=True)
+        _show(f"Undoing merge {merge_id} would do this:", preview.before, preview.after, changes=True, done=False)
         if not confirm("undo it", "Add --yes."):
             return
     undone = reversing.undo(place, merge_id, direct)
@@ -113,12 +113,15 @@ def log(
       memory-hygiene log ~/.hermes -n 5
     """
     from memory_hygiene.report.changes import show_log
+    from memory_hygiene.stores.base import EditableHost
 
-    screen, commits = console.screen(), _place(path, host, config, state_dir, now).history.log(limit)
+    place = _place(path, host, config, state_dir, now)
+    screen, commits = console.screen(), place.history.log(limit)
     show_log(screen, commits)
     console.write(screen.take())
     if not commits:
-        console.tell("There is no history yet. `memory-hygiene audit` starts it.")
+        kept = isinstance(place.host, EditableHost)
+        console.tell("There is no history yet. An audit starts it." if kept else "This kind of store has no history.")
 
 
 def diff(

@@ -17,6 +17,7 @@ from memory_hygiene.text import poison
 from memory_hygiene.text.masking import has_placeholder, refill
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_VARIABLE = re.compile(r"\bMEMORY_[A-Z0-9_]+")
 
 
 def target_of(morning: Morning, destination: Destination) -> Path:
@@ -65,6 +66,14 @@ def _fault(morning: Morning, choice: Choice, text: str, in_memory: bool) -> str 
     return why if why and not any(why == morning.host.refuses(item.entry.text) for item in choice.offer.items) else None
 
 
+def _check_variables(choice: Choice) -> None:
+    """What stays must name a moved secret as .env will."""
+    moved = [one.text for one in choice.proposal.destinations if one.kind == "env"]
+    known = set(_VARIABLE.findall("\n".join([*moved, *(item.text for item in choice.offer.items)])))
+    if moved and (unknown := set(_VARIABLE.findall(choice.proposal.after or "")) - known):
+        raise RefusedError(f"memory would name {min(unknown)}, which {ENV_FILE} does not get", "Use one name in both.")
+
+
 def check_texts(morning: Morning, choice: Choice) -> None:
     proposal, offer = choice.proposal, choice.offer
     if proposal.action == "KEEP":
@@ -88,6 +97,7 @@ def check_texts(morning: Morning, choice: Choice) -> None:
     for text, in_memory in texts:
         if fault := _fault(morning, choice, text, in_memory):
             raise RefusedError(f"its new text cannot be written, because {fault}", "Edit that text.")
+    _check_variables(choice)
     topics = [topic for item in offer.items if (topic := morning.study.topic_of(item))]
     link = f"]({topics[0].name}" if topics else ""
     if link and proposal.after and not own and link in offer.items[0].text and link not in proposal.after:

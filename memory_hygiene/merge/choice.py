@@ -80,8 +80,8 @@ def _own_offer(agenda: "Agenda", proposal: Proposal, offers: dict[str, Offer]) -
 def _is_done(agenda: "Agenda", proposal: Proposal) -> bool:
     """The agent's own writes drop exact repeats and mend the form, which leaves nothing for these to do."""
     twin = agenda.morning.study.by_id.get(proposal.twin_hash or "")
-    repeat = proposal.action == "REMOVE" and twin is not None and twin.text == proposal.before
-    return repeat or (proposal.category == "repair" and proposal.entry is None)
+    repeat = proposal.action == "REMOVE" and twin and (twin.entry.file, twin.text) == (proposal.file, proposal.before)
+    return bool(repeat) or (proposal.category == "repair" and proposal.entry is None)
 
 
 def choose(agenda: "Agenda", proposals: Sequence[Proposal]) -> list[Choice]:

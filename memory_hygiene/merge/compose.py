@@ -52,6 +52,8 @@ class Composer:
         if kind in ("topic", "memory"):
             document = self.study.topic_of(item) if kind == "topic" else self.study.other_file(item)
             return str(document.path.relative_to(root)) if document and document.path else ""
+        if kind == "fact" and any(part.category == "covered" for part in parts) and (copy := self.copy_of(item)):
+            return copy.name
         heading = item.entry.headings[-1] if item.entry.headings else ""
         # The name of an entry that may be poison is not one to give a file.
         subject = (None if item.suspect else item.reading.subject) or heading
@@ -104,7 +106,7 @@ class Composer:
         stays = _without(item, parts)
         after = _named(stays, names)
         if to_env and after and not self.morning.host.loads_env and item.entry.kind not in ("row", "code"):
-            after += f" (see {shortest(paths.root_of(self.study) / envfile.ENV_FILE)})"
+            after = _with_aside(after, f"see {shortest(paths.root_of(self.study) / envfile.ENV_FILE)}")
         destinations = [*to_env, *self._destinations(item, parts, stays, names)]
         reasons = ["Rotate the secret: the model's provider has seen it."] * bool(names) + [
             part.reason for part in parts
@@ -170,6 +172,13 @@ def _without(item: Item, parts: Sequence[Part]) -> str:
     if spans == [(0, len(item.text))]:
         return ""
     return trim.cut(item.text, spans) if spans else item.text
+
+
+def _with_aside(text: str, aside: str) -> str:
+    """Before a closing full stop. A comment or a link's definition has no place for one."""
+    if text.endswith("-->") or re.match(r"\[[^]]*\]: ", text):
+        return text
+    return f"{text[:-1]} ({aside})." if text.endswith(".") else f"{text} ({aside})"
 
 
 def _placeholders(item: Item) -> list[str]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from memory_hygiene.analysis.compare import text_of
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.analysis.study import Study, Twins
+from memory_hygiene.analysis.study import Covered, Study, Twins
 from memory_hygiene.merge.offer import Part
 from memory_hygiene.merge.read import Morning
-from memory_hygiene.merge.reasons import link_of, whole
-from memory_hygiene.model import Span
+from memory_hygiene.merge.reasons import link_of, tidy_parts, whole
+from memory_hygiene.model import DestinationKind, Span
 from memory_hygiene.text.loss import lost
 from memory_hygiene.text.overlap import free_spans
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import touches, union
 
 
 def exact_repeats(morning: Morning) -> dict[Item, Part]:
@@ -78,21 +78,39 @@ def repeat_parts(morning: Morning, leaving: Mapping[Item, list[Part]]) -> dict[I
     return parts
 
 
+def _procedures(morning: Morning, item: Item) -> list[Part]:
+    return [part for part in tidy_parts(morning, item) if part.category == "procedure"]
+
+
+def _covered_steps(morning: Morning, covered: Covered) -> Iterator[Span]:
+    """Steps go all together or not at all: half a procedure does harm."""
+    item = covered.item
+    for part in _procedures(morning, item):
+        steps = [clause for clause in item.reading.clauses if touches(clause.span, part.spans)]
+        said = covered.whole or all(touches(one.span, covered.spans) for one in steps if one.nature == "procedure")
+        if said and (part.sure or not item.stands_in(part.spans)):
+            yield from part.spans
+
+
 def covered_parts(morning: Morning) -> dict[Item, list[Part]]:
     """A standing rule stays, since only memory is loaded on every turn."""
     parts = {}
     for covered in morning.study.covered:
         item = covered.item
+        fixed = [*link_of(item), *(span for part in _procedures(morning, item) for span in part.spans)]
         spans = tuple(
             clause.span
             for clause in item.reading.clauses
-            if touches(clause.span, covered.spans) and not clause.standing and not touches(clause.span, link_of(item))
+            if touches(clause.span, covered.spans)
+            and not (clause.standing or clause.nature == "procedure" or touches(clause.span, fixed))
         )
-        spans = free_spans(text_of(item), spans) if spans else ()
+        spans = (*(free_spans(text_of(item), spans) if spans else ()), *_covered_steps(morning, covered))
         flag = next((one for one in morning.flags(item) if one.rule == "covered-elsewhere"), None)
         if spans and flag and flag.severity != "note":
             reason = flag.message if covered.reachable else f"{flag.message} The agent would not look there."
-            parts[item] = [Part(spans, "covered", "covered-elsewhere", covered.reachable, reason)]
+            # As a move, it gets the pointer that the file lacks.
+            route: DestinationKind | None = "fact" if covered.passage.kind == "fact" and not covered.reachable else None
+            parts[item] = [Part(tuple(union(spans)), "covered", "covered-elsewhere", covered.reachable, reason, route)]
     return parts
 
 

@@ -1,5 +1,6 @@
 """Propose: one proposal for each entry that has something to decide."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from memory_hygiene.analysis.gate import digest
@@ -84,6 +85,15 @@ def _offer(composer: Composer, item: Item, parts: list[Part], claim: Offer | Non
     return composer.offer(item, [misfiled]) if (misfiled := reasons.misfiled_part(morning, item)) else None
 
 
+def _unanswered(morning: Morning) -> Iterator[str]:
+    """What stands in the way of a merge, or is beyond one."""
+    for finding in morning.findings:
+        if finding.rule == "interrupted-merge":
+            yield f"These proposals are for half-merged files. {finding.message}"
+        elif finding.rule == "cut-off":
+            yield f"{finding.file}: {finding.message} What no proposal here mends, shorten or join by hand."
+
+
 def propose(morning: Morning, measure: bool = True) -> Agenda:
     """`apply` needs no deltas, and holds the agent's lock while it proposes."""
     study, composer = morning.study, Composer(morning)
@@ -92,6 +102,7 @@ def propose(morning: Morning, measure: bool = True) -> Agenda:
     agenda.remarks += [
         f"{name} is not valid UTF-8, so it is left alone. `audit` says how to convert it." for name in sorted(damaged)
     ]
+    agenda.remarks += _unanswered(morning)
     leaving = _gather(morning)
 
     claims: dict[Item, Offer] = {}

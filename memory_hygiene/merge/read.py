@@ -9,6 +9,7 @@ from memory_hygiene.errors import UnreadableError
 from memory_hygiene.model import Finding, Ref
 from memory_hygiene.night.audit import examine
 from memory_hygiene.place import Place
+from memory_hygiene.rules import is_kept
 from memory_hygiene.stores.base import EditableHost
 
 
@@ -39,6 +40,6 @@ def read_morning(place: Place) -> Morning:
         place.run.tell(problem)
     by_entry = defaultdict(list)
     for finding in audit.findings:
-        if finding.entry:
+        if finding.entry and not is_kept(audit.study, finding):
             by_entry[Ref(finding.file, finding.entry)].append(finding)
     return Morning(place, host, audit.study, audit.findings, audit.resolved, dict(by_entry), audit.problems)

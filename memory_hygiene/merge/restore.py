@@ -38,6 +38,8 @@ def _wanted(place: Place, study: Study, ids: Sequence[str], text: str | None) ->
         found += matches
     if text is not None:
         matches = [one for one in gone if contains(one.entry.text, text)]
+        if not matches and (there := next((item for item in study.items if contains(item.text, text)), None)):
+            raise RefusedError(f"that text is in memory now, in {there.label}")
         if len(matches) != 1:
             raise UsageError(f"{len(matches)} entries in the history hold that text", "`find TEXT` gives their ids.")
         found += matches

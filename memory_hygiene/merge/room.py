@@ -52,6 +52,17 @@ def _candidates(composer: Composer, document: Document, relied_on: Collection[It
     return sorted(items, key=lambda item: (item not in steps, item.reading.about != "world", -len(item.text)))
 
 
+def _details(offers: dict[Item, Offer], document: Document) -> list[tuple[Item, Offer]]:
+    """The offers to shorten an index line into its topic file, which lose nothing. The longest line comes first."""
+    own = [
+        pair
+        for pair in offers.items()
+        if (pair[1].proposal.file, pair[1].proposal.category) == (document.name, "detail")
+    ]
+    plain = [(item, offer) for item, offer in own if not item.stands_in(offer.parts[0][0].spans)]
+    return sorted(plain, key=lambda pair: -len(pair[0].text))
+
+
 def _saving(offer: Offer | None, gap: int) -> int:
     if not offer or not offer.proposal.recommended:
         return 0
@@ -75,8 +86,13 @@ def make_room(composer: Composer, offers: dict[Item, Offer], document: Document,
         return None
     goal, gap, start = limit * study.settings.target // 100, len(host.separator), size
     relied_on = {part.twin for offer in offers.values() for part in offer.all_parts if part.twin}
-    moves, pointed, later = {}, False, False
-    for item in _candidates(composer, document, relied_on):
+    moves: dict[Item, Offer] = {}
+    pointed = later = False
+    for item, detail in _details(offers, document):
+        if size > goal:
+            moves[item] = detail.changed(recommended=size > limit)
+            size -= _saving(detail.changed(recommended=True), gap)
+    for item in _candidates(composer, document, {*relied_on, *moves}):
         if size <= goal:
             break
         earlier, needed = offers.get(item), size > limit

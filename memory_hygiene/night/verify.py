@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.result import StoreAudit
 from memory_hygiene.analysis.trend import trend_of
 from memory_hygiene.errors import UnreadableError
@@ -10,7 +11,7 @@ from memory_hygiene.model import Ref
 from memory_hygiene.night.audit import examine
 from memory_hygiene.place import Place
 from memory_hygiene.report.words import counted, short_path
-from memory_hygiene.state.ledger import Merge
+from memory_hygiene.state.ledger import Decision, Merge
 
 SETTLING = timedelta(hours=36)
 
@@ -21,42 +22,45 @@ class Verdict:
     lines: tuple[str, ...]
 
 
+def _stems_from(item: Item, decision: Decision) -> bool:
+    return item.text in (decision["after"] or "") or not {item.id, item.sighting.get("origin")}.isdisjoint(
+        decision["ids"]
+    )
+
+
 def _relapses(audit: StoreAudit, merge: Merge) -> list[str]:
     study = audit.study
     acted = [decision for decision in merge["decisions"] if decision["action"] != "KEEP"]
-    rules = {rule for decision in acted for rule in decision["rules"]}
-    entries = {*merge["produced"], *(entry_id for decision in acted for entry_id in decision["ids"])}
     reasons = []
     for finding in audit.findings:
         if finding.rule == "over-ceiling":
             reasons.append(f"{finding.file} is {finding.message}")
         elif finding.entry and finding.severity != "note":
             item = study.by_ref[Ref(finding.file, finding.entry)]
-            ours = item.id in entries or item.sighting.get("origin") in entries
             back = finding.rule == "returned" and item.sighting.get("returned") == merge["id"]
-            if back or (ours and finding.rule in rules):
+            if back or any(finding.rule in one["rules"] and _stems_from(item, one) for one in acted):
                 reasons.append(f"{item.label} is flagged again: {finding.rule}.")
     return reasons
 
 
 def verify(place: Place) -> Verdict:
     ledger, now = place.ledger(), place.run.now
+    if interrupted := place.journal.interrupted():
+        return Verdict(True, (f"Merge {interrupted.id} did not end.", f"Run: memory-hygiene recover {place.arguments}"))
     merge = ledger.last_merge()
     if not merge:
         return Verdict(False, ("There has been no merge to verify.",))
     due = datetime.fromisoformat(merge["at"]) + SETTLING
-    early = Verdict(
-        False, (f"Merge {merge['id']}: too early to tell. It takes an audit after {due:%Y-%m-%d %H:%M} UTC.",)
-    )
+    lines = [f"Merge {merge['id']}: too early to tell. It takes an audit after {due:%Y-%m-%d %H:%M} UTC."]
+    unmade = ["No audit has seen the agent make its edits."] * (merge["state"] == "waiting")
+    early = Verdict(False, (*lines, *unmade))
     if now < due:
         return early
     audited = datetime.fromisoformat(ledger.last_audit) if ledger.last_audit else None
     audit = examine(place, place.load())
     if audit.problems:
         raise UnreadableError(f"merge {merge['id']} cannot be verified: {audit.problems[0]}")
-    reasons = _relapses(audit, merge)
-    if merge["state"] == "waiting":
-        reasons.append("No audit has seen the agent make its edits.")
+    reasons = [*_relapses(audit, merge), *unmade]
     stopped = []
     if not audited or now - audited > SETTLING:
         stopped.append(
@@ -71,8 +75,6 @@ def verify(place: Place) -> Verdict:
 
 
 def status_line(place: Place) -> str:
-    if place.host is None:
-        return f"{place.path}: remote, so only `audit` reads it"
     audit = examine(place, place.load())
     study, ledger = audit.study, audit.study.ledger
     parts = [

@@ -27,7 +27,7 @@ def word_diff(before: str, after: str) -> list[Segment]:
     blocks = [
         block
         for block in matcher.get_matching_blocks()
-        if re.search(r"\w", "".join(old[block.a : block.a + block.size]))
+        if block.a == block.b == 0 or re.search(r"\w", "".join(old[block.a : block.a + block.size]))
     ]
     segments, left, right = [], 0, 0
     for start, other, size in [*blocks, (len(old), len(new), 0)]:

@@ -30,6 +30,10 @@ def _files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
         tokens = f"{'' if audit.exact else '~'}{store.cost.files[document.name]:,} tokens"
         details = f"  {words.counted(len(document.entries), 'entry', 'entries')}, {tokens}"
         screen.gauge(one_line(document.name), document.size, document.limit, (details, "dim"))
+        if any(one.rule == "cut-off" and one.file == document.name for one in store.findings):
+            # A limit on lines can bind while the gauge of characters looks fine.
+            unseen = words.counted(sum(not entry.loaded for entry in document.entries), "entry", "entries")
+            screen.add((f"cut off: the agent never sees {unseen}", "error"), indent=12)
     topics = sum(one.role == "topic" for one in documents)
     if more := len(documents) - len(shown) - topics:
         screen.add((f"and {words.counted(more, 'more file')}", "dim"), indent=2)

@@ -18,6 +18,7 @@ from memory_hygiene.text.inert import one_line
 
 EXCERPT_CHARS = 160
 _LEAD = 50  # of those, before the first offending word
+_NEVER_SILENT = ("secret", "injection", "hidden-text")  # an agent can approve a KEEP too, so these leave a note
 
 
 class Rule(Protocol):
@@ -44,7 +45,7 @@ def _placed(study: Study, finding: Finding) -> Finding:
     return replace(finding, line=finding.line or item.entry.line + within, excerpt=excerpt)
 
 
-def _is_kept(study: Study, finding: Finding) -> bool:
+def is_kept(study: Study, finding: Finding) -> bool:
     if finding.entry is None:
         return not {finding.subject, digest(finding.rule, finding.file)}.isdisjoint(study.ledger.kept_files)
     return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].sighting.get("kept", ())
@@ -56,7 +57,9 @@ def run_rules(study: Study) -> list[Finding]:
     for name in GROUP_OF:
         level = study.settings.severity.get(name)
         for finding in rule_named(name).check(study) if level != "off" else ():
-            if not _is_kept(study, finding):
+            if not is_kept(study, finding):
                 findings.append(_placed(study, replace(finding, severity=cast(Severity, level)) if level else finding))
+            elif finding.severity == "error" and name in _NEVER_SILENT:
+                findings.append(_placed(study, replace(finding, severity="note", message=f"Kept. {finding.message}")))
     order = {document.name: position for position, document in enumerate(study.store.documents)}
     return sorted(findings, key=lambda finding: (order.get(finding.file, len(order)), finding.file, finding.entry or 0))

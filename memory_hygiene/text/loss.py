@@ -74,7 +74,8 @@ def _is_close(statement: Statement, echo: Echo) -> bool:
 def _changes(statement: Statement, echo: Echo, shown: str, whole: str) -> Iterator[str]:
     sentence = echo.sentence
     stance = polarity(statement, sentence)
-    if stance == "opposed" and sentence.negated and not statement.negated:
+    undone = sentence.twice_denied and statement.negated and not statement.twice_denied
+    if undone or (stance == "opposed" and sentence.negated and not statement.negated):
         yield f'the sense of "{shown}", which is now negated'
     elif (
         (stance == "opposed" and statement.negated)

@@ -62,4 +62,4 @@ def estimate(text: str) -> int:
         count = data.translate(table).count
         for run, weight in runs.items():
             hundredths += weight * count(run)
-    return max(1, round(hundredths * _MEMORY_FACTOR / 100))
+    return max(1, min(round(hundredths * _MEMORY_FACTOR / 100), len(data)))

@@ -81,7 +81,7 @@ def test_the_digest_speaks_on_exactly_the_nights_that_it_should(tmp_path):
         if text := digest(home, night):
             spoke[night] = text
     expected = {night: words for night, (_, words) in month.items() if words}
-    assert spoke.keys() == expected.keys(), spoke
+    assert spoke.keys() == expected.keys(), {night: spoke[night] for night in spoke.keys() - expected.keys()}
     for night, text in spoke.items():
         assert expected[night] in text and len(text.splitlines()) <= 4, text
         assert not any(word in text for word in (SECRET, "Fridays", "seat_hold", "Northpier", "money"))

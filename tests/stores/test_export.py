@@ -130,8 +130,8 @@ def test_mem0(load):
         ("a", "user_message", None, ("kim",)),
         ("b", "web", date(2026, 2, 3), ()),
     ]
-    assert "partial" in store.remarks[0] and "partial" in load({"count": 3, "results": results}).remarks[0]
-    assert "partial" not in " ".join(load({"count": 2, "next": None, "results": results}).remarks)
+    assert "partial" in store.problems[0] and "partial" in load({"count": 3, "results": results}).problems[0]
+    assert not load({"count": 2, "next": None, "results": results}).problems
 
 
 @pytest.mark.parametrize("preset", [None, "letta"])

@@ -73,8 +73,6 @@ def _price(value: Any) -> float | None:
 
 
 def _remarks(value: Any, reader: Reader, records: list[Any]) -> Iterator[str]:
-    if _is_partial(value, len(records)):
-        yield "This export is partial: it says that the store has more records. Export every page."
     yield from _blind_axes(reader.entries)
     if reader.bad_dates:
         yield f"A date in {_some(reader.bad_dates, 'record')} could not be read, and counts as unknown."
@@ -84,7 +82,9 @@ def _remarks(value: Any, reader: Reader, records: list[Any]) -> Iterator[str]:
         yield _INVENTORY
 
 
-def _problems(path: Path, broken: Sequence[int], textless: Sequence[int]) -> Iterator[str]:
+def _problems(path: Path, broken: Sequence[int], textless: Sequence[int], partial: bool) -> Iterator[str]:
+    if partial:
+        yield f"{path} is partial: it says that the store has more records. Export every page."
     if broken:
         yield f"{path}: {_some(broken, 'line')} could not be read as JSON. Export it again."
     if textless:
@@ -129,7 +129,7 @@ class ExportHost(Host):
             None,
             (Document(path.name, path, raw, "", tuple(reader.entries), size, damage=damage),),
             title=reader.shape.title,
-            problems=tuple(_problems(path, parsed.broken, reader.textless)),
+            problems=tuple(_problems(path, parsed.broken, reader.textless, _is_partial(parsed.value, len(records)))),
             remarks=tuple(_remarks(parsed.value, reader, records)),
             price_per_mtok=_price(parsed.value),
         )

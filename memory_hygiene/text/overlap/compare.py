@@ -30,6 +30,8 @@ def polarity(a: Statement, b: Statement) -> Polarity:
     flipped = _flipped(a, b)
     if not (a.negated or b.negated):
         return "opposed" if flipped else "same"
+    if a.twice_denied != b.twice_denied:
+        return "unclear"
     if _gated(a) != _gated(b) and _asks(a) and _asks(b) and not (b if _gated(a) else a).negated:
         gated = a if _gated(a) else b
         if "before" not in a.kinds & b.kinds or not gated.kinds.isdisjoint(("without", "except")):

@@ -22,7 +22,7 @@ def conflict(a: Statement, b: Statement) -> Conflict | None:
         return None
     stance = polarity(a, b)
     if stance == "opposed":
-        return _denial(a, b)
+        return None if _is_event(a) and _is_event(b) else _denial(a, b)
     if stance != "same" or _is_event(a) or _is_event(b):
         return None
     if swapped(a, b):

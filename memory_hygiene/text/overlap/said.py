@@ -88,6 +88,9 @@ def _echoes(weights: dict[str, float], entry: Entry) -> Iterator[Echo]:
 
 def dropped_denial(statement: Statement, echo: Echo, kinds: tuple[str, ...]) -> bool:
     """Whether a prohibition of one of these kinds has gone without a trace, though the rest is there."""
+    if statement.twice_denied and not echo.sentence.twice_denied:
+        # With one negation left, it says the opposite. With none, it says the same.
+        return any(not denied.isdisjoint(statement.shadow) for _, denied in echo.sentence.denials)
     if polarity(statement, echo.sentence) == "equivalent":
         return False
     others = [sentence for sentence in echo.entry.sentences[:200] if sentence.negated]

@@ -1,6 +1,7 @@
 """One clause, taken apart into what comparing needs: terms, values, names, and what is negated."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from memory_hygiene.text.overlap.lexicon import Lexicon
@@ -86,6 +87,12 @@ class Statement:
             kind = "never" if any(word.kind == "never" for word in part) else part[at].kind
             found.append((kind, denied))
         return found
+
+    @cached_property
+    def twice_denied(self) -> bool:
+        """Whether one negation undoes the next, as in "never skip the tests"."""
+        pairs = (pair for part in self.parts for pair in pairwise(part)) if self.negated else ()
+        return any(first.kind in ("not", "never") and then.kind == "not" for first, then in pairs)
 
     @cached_property
     def shadow(self) -> set[str]:
