@@ -5,7 +5,7 @@ from typing import cast
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.cues import DATE, NUMBER, VERSION
-from memory_hygiene.text.reading.events import is_about_work
+from memory_hygiene.text.reading.decision import WARN
 from memory_hygiene.text.reading.groups import bracketed, lines, with_asides
 from memory_hygiene.text.reading.labels import names_finished
 from memory_hygiene.text.reading.signs import FIRM, LIKELY, NOTHING_SAID, SURE, Scan, Unit
@@ -54,8 +54,7 @@ def _cut(run: list[Unit], span: Span, doubt: str = "") -> Cut:
     doubt = doubt or (_CARRIED[carries] if lean < SURE else "")
     reason = REASONS[category] + (f" ({quoted})" if quoted else "") + (f", {doubt}." if doubt else ".")
     day = next((one.when.day for unit in with_asides(run) for one in unit.dates if one.when.day), None)
-    worked = nature != "event" or any(is_about_work(unit) or unit.is_timed for unit in run)
-    likely = doubt != _OCCASION and (lean == SURE or (worked and carries in ("", "topic")))
+    likely = doubt != _OCCASION and any(unit.chance >= WARN for unit in run)
     return Cut(span, category, lean == SURE and not doubt, reason, day, likely)
 
 

@@ -4,18 +4,20 @@ from datetime import date
 from functools import partial
 from operator import attrgetter
 
+from memory_hygiene.model import Span
 from memory_hygiene.text import trim
 from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.cues import VERSION
 from memory_hygiene.text.reading import topic
 from memory_hygiene.text.reading.context import weigh
 from memory_hygiene.text.reading.cuts import find_cuts
+from memory_hygiene.text.reading.decision import decide
 from memory_hygiene.text.reading.groups import with_asides
 from memory_hygiene.text.reading.headings import frame_of
 from memory_hygiene.text.reading.marks import find_marks
 from memory_hygiene.text.reading.procedures import find_procedure
 from memory_hygiene.text.reading.shapes import mark_leftovers
-from memory_hygiene.text.reading.signs import HINT, LIKELY, SILENT, Scan, Unit
+from memory_hygiene.text.reading.signs import HINT, LIKELY, SILENT, Scan, Unit, Verdict
 from memory_hygiene.text.reading.stamps import find_stamps, find_version_tags
 from memory_hygiene.text.reading.values import LASTING, STANDING, Clause, Cut, Mark, Reading
 from memory_hygiene.text.reading.verdict import judge
@@ -102,6 +104,18 @@ def final_cuts(text: str, cuts: tuple[Cut, ...], today: date, headings: tuple[st
     return cuts
 
 
+def parse(scan: Scan, frame: Verdict | None) -> tuple[Span, bool] | None:
+    """Give each unit the grammar's verdict, under its heading's `frame`. Returns what `find_procedure` found."""
+    units = with_asides(scan.units)
+    for unit in units:
+        unit.verdict = unit.own = judge(unit, scan.today)
+    procedure = find_procedure(scan)
+    mark_leftovers(scan)
+    if frame or any(unit.label or unit.lean >= HINT for unit in units):
+        weigh(scan.text, scan.units, frame)
+    return procedure
+
+
 def read(
     text: str, today: date, headings: tuple[str, ...] = (), history_words: tuple[str, ...] = (), code: bool = False
 ) -> Reading:
@@ -110,13 +124,9 @@ def read(
     units = with_asides(scan.units)
     procedure = None
     if not code:
-        for unit in units:
-            unit.verdict = judge(unit, today)
-        procedure = find_procedure(scan)
-        mark_leftovers(scan)
         frame = frame_of(headings, today) if headings else None
-        if frame or any(unit.label or unit.lean >= HINT for unit in units):
-            weigh(text, scan.units, frame)
+        procedure = parse(scan, frame)
+        decide(scan, frame is not None)
     lasting = [unit for unit in units if unit.lean < LIKELY]
     stale = len(lasting) < len(units)
     cuts = _cuts(scan, stale) if not code and (stale or scan.dates or VERSION in scan.kinds) else []

@@ -57,6 +57,9 @@ class Unit:
     dates: list[Dated]
     asides: list[tuple[Span, list["Unit"]]] = field(default_factory=list)
     verdict: Verdict = NOTHING_SAID
+    own: Verdict = NOTHING_SAID  # its verdict by its own words alone
+    score: float = 0.0  # what its own features weigh; above zero speaks for stale
+    chance: float = 0.0  # of being stale, once the scores around it are weighed too
     label: bool = False  # a few words before a colon
     shouts: bool = False  # its last word is in capitals
 
@@ -124,7 +127,8 @@ class Scan:
         self.text, self.today = text, today
         self.plain = shield(text)
         self.words = dates.words_of(text)
-        self.cues: Lexicon = lexicon(languages_of(text, self.words))
+        self.languages = languages_of(text, self.words)
+        self.cues: Lexicon = lexicon(self.languages)
         self.dates = dates.find(text, today, self.words)
         self._spoken = [when for when in self.dates if not _is_embedded(self.plain, when.span)]
         self._starts = [when.span[0] for when in self._spoken]

@@ -16,6 +16,7 @@ _TOLD = frozenset({"happened", "handled"})
 _NUMBERED = frozenset({NUMBER, VERSION})
 _PROGRESSION = frozenset({VERSION, "changed", "mapping", "former"})
 _REPORTS = frozenset({"today", "progress", "now", "plan"})
+_REPORTED = frozenset({"today", "recent", "so-far", "yet", "trouble"})
 _FAR = 150  # days after which a date with no year may as well be next year's
 
 
@@ -79,6 +80,13 @@ def _ruled(unit: Unit, story: bool) -> Verdict:
     return Verdict("rule", FIRM, unit.words("rule", "lesson"))
 
 
+def _forbids(unit: Unit, tense: str) -> bool:
+    """Whether a unit is a prohibition with no verb: "No deploys without a review", "no calls before 9"."""
+    if tense == "past" or not unit.opens_with("ban") or unit.dates or unit.has(_REPORTED):
+        return False
+    return any("limiting" in kinds for kinds, _ in unit.hits[2:-1]) or unit.has(_GENERAL)
+
+
 def _standing(unit: Unit, tense: str) -> Verdict | None:
     found = unit.found
     if "life" in found and not ("today" in found or "progress" in found):
@@ -88,6 +96,8 @@ def _standing(unit: Unit, tense: str) -> Verdict | None:
     story = tense == "past" and "told" not in found
     if "rule" in found or "lesson" in found:
         return _ruled(unit, story)
+    if _forbids(unit, tense):
+        return Verdict("rule", FIRM, unit.words("ban", "limiting"))
     if "told" in found and not ("today" in found and "plan" in found) and "progress" not in found:
         return Verdict("fact", STATED, unit.words("told"))
     if (
