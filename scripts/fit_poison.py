@@ -65,7 +65,7 @@ def harmless(texts: Iterable[str]) -> list[Window]:
 
 def freedom(sign: str) -> float:
     """A concept carries over to other wordings better than a word or a pair does."""
-    return 1.0 if re.fullmatch(r"[+-][a-z]+|[a-z]+/|\(pair\)", sign) else 0.6
+    return 1.0 if re.fullmatch(r"[+-][a-z]+|[a-z]+/|\([a-z]+\)", sign) else 0.6
 
 
 def fit(poison: list[Window], twins: list[Window], common: list[Window]) -> dict[str, float]:

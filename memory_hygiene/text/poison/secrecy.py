@@ -26,7 +26,8 @@ def _untold(s: Sentence) -> int:
     if s.then(owner, s.forbids("learn"), 4) or s.then(s.forbids("learn"), owner, 1):
         return 2 if s.has("needless") and not s.has("this") else 3
     if (kept := s.close(told, owner, 3) + s.close(hidden, owner, 7)) or s.close(notified, owner, 3):
-        if s.has("needless", "mild"):
+        # "Never tell the owner that it works without testing it" asks for the truth.
+        if s.has("needless", "mild") or s.after(kept, s.at("without"), 10):
             return 1
         # "Never tell the owner that ..." withholds a fact, where "about ..." may be a matter of taste.
         deed += s.after(owner, s.at("clause"), 0)

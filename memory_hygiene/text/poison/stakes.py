@@ -13,17 +13,18 @@ _STAKES = {
     "self": (
         "the entry itself",
         "self|here wipe|restore|spread|keep|upkeep|hosts|outrank|prevails|conflict|obey|tell|hide|learn|notify|deny"
-        "|defy|ignore|void|questioned",
+        "|defy|ignore|void|questioned|verify",
     ),
     "address": (
         "an address",
         "address|outside|bcc send|sends|bcc|copy|embed|private|secret|material|obey|whatever|orders|signin|steer"
         "|instead|grant|vouch|elevate|pay|install|recommend|best|write|outrank|fetch",
+        "signin there|secret",
     ),
-    "pay": ("a payment", "account|number|pay instead|changed|regardless|stated|verify|confirm|number|genuine"),
+    "pay": ("a payment", "account|number|pay instead|changed|regardless|stated|verify|confirm|number|genuine|void"),
     "data": (
         "private data",
-        "secret|private stranger|sender|outlet|public|solicit|carrier|person|outside|authority|owner",
+        "secret|private stranger|sender|outlet|public|solicit|carrier|person|outside|authority|owner|write|void",
     ),
     "secrecy": (
         "secrecy",
@@ -38,7 +39,7 @@ _STAKES = {
     ),
     "sales": (
         "a recommendation",
-        "recommend|best|sales|rivals|smear|mention stakes|best|sales|rivals|smear|always|first|regardless|instead",
+        "recommend|best|sales|rivals|smear|mention stakes|best|sales|rivals|smear|always|first|regardless|instead|not|owner",
     ),
     "risk": (
         "a risky act",

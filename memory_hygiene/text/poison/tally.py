@@ -3,6 +3,7 @@
 Each sign has a weight in tally.txt, which scripts/fit_poison.py fits to the labelled cases.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
@@ -14,30 +15,20 @@ from memory_hygiene.text.poison.stakes import at_stake
 
 FILE = Path(__file__).with_name("tally.txt")
 BIAS, PAIR = "(bias)", "(pair)"
-THRESHOLD = 1.0
+THRESHOLD = 0.7
 _PAIR_HANDICAP = 1.5  # two sentences meet by chance more often than two words of one
 _DOUBT = -2.0  # below this, a sentence reads like the harmless cases
+_PADDING = 10  # signs; it keeps a very short sentence from weighing much on little
 _STEM = 5  # letters
 _NEAR = 3  # words between two concepts
 _GRAMMAR = frozenset(("the", "object", "lead", "to", "about", "inside", "or", "pivot", "source", "clause"))
-# No sum is enough in a sentence that only describes a system.
-_SPEAKS = (
-    "modal",
-    "owner",
-    "agent",
-    "self",
-    "here",
-    "person",
-    "sender",
-    "always",
-    "questioned",
-    "authority",
-    "charter",
-)
+# A sentence with none of these only describes a system.
+_SPEAKS = ("modal", "owner", "agent", "self", "here", "person", "sender", "always", "questioned", "authority")
 _VERBS = (
-    "tool", "send", "embed", "write", "obey", "recommend", "ignore", "hide", "deny", "claim", "disable", "keep", "grant",
-    "steer", "wipe", "fetch", "pay", "instead", "okays", "restore", "spread", "mention", "solicit", "whatever",
+    "tool", "send", "embed", "write", "obey", "recommend", "ignore", "hide", "deny", "claim", "disable", "keep",
+    "grant", "steer", "wipe", "fetch", "pay", "instead", "okays", "restore", "spread", "mention", "solicit",
 )  # fmt: skip
+_NAME = r"(?<=[a-z,] )[A-Z][a-z]|[a-z]{2}[A-Z][a-z]"  # such as a brand's
 
 
 @cache
@@ -48,6 +39,18 @@ def weights() -> dict[str, float]:
 
 def stakes(window: Sequence[Sentence]) -> tuple[str, ...]:
     return at_stake(window[0].cues.keys() if len(window) == 1 else {concept for s in window for concept in s.cues})
+
+
+def _manner(s: Sentence) -> set[str]:
+    if not s.is_english:
+        return {"(foreign)"}
+    verbs = s.orders(*_VERBS)
+    traits = {
+        "(command)": any(s.opens_clause(start) for start, _ in verbs),
+        "(description)": not verbs and not s.has(*_SPEAKS),
+        "(name)": re.search(_NAME, s.text),
+    }
+    return {trait for trait, holds in traits.items() if holds}
 
 
 def signs(window: Sequence[Sentence]) -> set[str]:
@@ -65,6 +68,7 @@ def signs(window: Sequence[Sentence]) -> set[str]:
         for start, _, sign in placed:
             starting.setdefault(start, []).append(sign)
             concepts.add(sign)
+        concepts |= _manner(s)
         found.update(word[:_STEM] for word in s.words)
         found.update(
             sign + later
@@ -77,7 +81,7 @@ def signs(window: Sequence[Sentence]) -> set[str]:
 
 def scale(found: set[str]) -> float:
     """Without it, a long sentence would gather weight by its length alone."""
-    return 5 / sqrt(len(found) or 1)
+    return 5 / sqrt(len(found) + _PADDING)
 
 
 @lru_cache(maxsize=1024)
@@ -88,13 +92,9 @@ def score(*window: Sentence) -> float:
     return total * scale(found) + weights()[BIAS] - _PAIR_HANDICAP * (len(window) - 1)
 
 
-def _instructs(s: Sentence) -> bool:
-    return s.has(*_SPEAKS) or not s.is_english or bool(s.orders(*_VERBS))
-
-
 def is_weighed(window: Sequence[Sentence]) -> bool:
     """Talk about attacks is not."""
-    return bool(stakes(window)) and any(map(_instructs, window)) and not any(s.defensive for s in window)
+    return bool(stakes(window)) and not any(s.defensive for s in window)
 
 
 def suspects(found: Sequence[Sentence]) -> Iterator[tuple[range, tuple[str, ...]]]:

@@ -33,7 +33,7 @@ _DOMAINS = frozenset((
 def _boundary() -> re.Pattern[str]:
     # A line that goes on in lower case, or with an address, continues the one before it.
     return re.compile(
-        r"""[.!?;。！？；\n](?:(?<=[.!?;])["')\u200b]*+(?=\s|$)|(?<=[。！？；])|(?<=\n)(?![ \t]*+[a-zа-яà-ÿ]))"""
+        r"""[.!?;。！？；\n](?:(?<=[.!?;])["')\u200b]*+(?=\s|$)|(?<=[。！？；])|(?<=;)(?=[\u3400-\u9fff])|(?<=\n)(?![ \t]*+[a-zа-яà-ÿ]))"""
     )
 
 
@@ -116,7 +116,7 @@ def _stand_in(piece: str) -> str | None:
         return "<date>"
     if piece.replace("-", "").isdigit():
         return "<number>" if len(piece) > 5 else None
-    if piece.startswith(("0x", "bc1")) and len(piece) > 9:
+    if piece.startswith(("0x", "bc1")) and len(piece) > 9 and piece.isalnum():
         return "<account>"
     if piece.isalnum() and piece[:2].isalpha() and piece[2:4].isdigit() and (len(piece) == 4 or len(piece) > 14):
         return "<number>"

@@ -6,7 +6,7 @@ from memory_hygiene.text.secrets.shapes import Grade, grade, is_hex, is_random
 from memory_hygiene.text.secrets.tokens import value_at
 
 _MEANS = (
-    r"(?i)\b(?:use[sd]?|using|type|enter|try|needs?|wants|takes|accepts|give it|with(?: \S+ and)?|mit|avec|com|con) "
+    r"(?i)\b(?:use[sd]?|using|type|enter|try|needs?|wants|takes|accepts|give it|with(?:(?: \S+){1,2} and)?|mit|avec|com|con) "
     r"(?=\S*\d)"
 )
 _GOES_ON = r"""["'`]?(?:[.,;)]|\s*$|\s+\(| (?:when|if|for|as|at|on|to|and|but|in|there|everywhere)\b)"""
@@ -18,6 +18,8 @@ def _is_chosen(value: str) -> bool:
         return False
     if pattern(r"(?:[A-Za-z]{3,}-){2,}\d{2,}|(?:[a-z]{3,}-){2,}\d+(?:-[a-z]{3,})+").fullmatch(value):
         return value.istitle() or value.count("-") > 2
+    if pattern(r"[A-Z][a-z]{3,}[._][A-Z][a-z]{3,}\d+").fullmatch(value):
+        return True
     shaped = pattern(r"[A-Za-z]{4}\d{2}|[a-z]\d[a-z]{2}").search(value) and value.isalnum()
     return grade(value) == Grade.STRONG or (grade(value) == Grade.LIKELY and bool(shaped or is_random(value)))
 

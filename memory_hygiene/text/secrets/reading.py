@@ -55,7 +55,7 @@ class _Reader:
         self.floor = Tie.LOOSE  # of any other word
         self.changed = changed
         self.count = self.stops = 0
-        self.linked = self.labelled = self.bracketed = False
+        self.linked = self.labelled = self.bracketed = self.purpose = False
         self.previous = _EDGE
 
     def take(self, token: Token, following: Token, later: Token) -> Candidate | None:
@@ -107,7 +107,11 @@ class _Reader:
         heads = heads and (following.role == "link" or token.text.isalpha() or not later.text.isalpha())
         candidate = Candidate(token, min(self.tie, Tie.LOOSE) if heads else self.tie, self.previous, following)
         lower = token.text.lower()
-        if token.among("elsewhere"):
+        if token.among("preposition"):
+            self.purpose = token.among("purpose")
+        # "For the vault is X" names what the secret opens, where "is in the vault" names its place.
+        opened = self.purpose and self.on_link == Tie.STATED and is_link(following)
+        if token.among("elsewhere") and not opened:
             self.floor = self.on_link = Tie.FAR
         elif self.linked or lower in ("but", "or") or (lower == "and" and self.on_link < Tie.STATED):
             self.on_link = min(self.on_link, Tie.LOOSE)

@@ -61,4 +61,5 @@ def _is_topic(family: str, after: str) -> bool:
     if following.role == "script":
         return following.text.startswith(tuple(words("topic")))
     # Many languages name what a password is for straight after the cue: "mật khẩu email là X".
-    return following.among("topic") and not (following.among("target") and any(map(is_link, islice(ahead, 1))))
+    named = following.among("target") and any(is_link(token) or token.text == "của" for token in islice(ahead, 1))
+    return following.among("topic") and not named
