@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from memory_hygiene.analysis.remembered import Remembered
+from memory_hygiene.analysis.splitkeys import key_parts
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Purged
 from memory_hygiene.stores.envfile import moved_secrets
 from memory_hygiene.text.masking import Masked, Masker, mask_all
-from memory_hygiene.text.secrets.hits import PLACEHOLDER
+from memory_hygiene.text.secrets.hits import KEY_PART, PLACEHOLDER
 from memory_hygiene.text.secrets.known import is_distinctive
 
 WITHHELD = "[WITHHELD]"
@@ -71,8 +72,11 @@ def pass_gate(store: Store, purged: list[Purged], known: Iterable[str] = ()) -> 
     remembered = Remembered(purged, store.path)
     repeated = remembered.repeated_in(texts)
     moved = filter(is_distinctive, moved_secrets(store.root).values())
-    known = sorted({*known, *moved, *repeated, *remembered.purged_in(texts)})
+    parts = {part for document in store.documents for part in key_parts(document, _gaps(document))}
+    known = sorted({*known, *moved, *repeated, *parts, *remembered.purged_in(texts)})
     masked = mask_all(texts, contexts, known)
+    if parts:
+        masked = [_with_parts_named(one, parts) for one in masked]
     secrets = [secret for one in masked for secret in one.secrets]
     counts = Counter(secret.value for secret in secrets if not secret.personal and is_distinctive(secret.value))
     remembered.keep(repeated | {value for value, count in counts.items() if count > 1}, not store.problems)
@@ -86,6 +90,11 @@ def pass_gate(store: Store, purged: list[Purged], known: Iterable[str] = ()) -> 
         [Gap(file, line, start, one) for (file, line, start, _), one in zip(gaps, masked_gaps, strict=True)],
         masker,
     )
+
+
+def _with_parts_named(masked: Masked, parts: set[str]) -> Masked:
+    secrets = (replace(secret, kind=KEY_PART) if secret.value in parts else secret for secret in masked.secrets)
+    return replace(masked, secrets=tuple(secrets))
 
 
 def _holds_entries(document: Document) -> bool:

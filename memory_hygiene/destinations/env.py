@@ -6,6 +6,7 @@ from pathlib import Path
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.stores import envfile
 from memory_hygiene.text.masking import Masked, Secret
+from memory_hygiene.text.secrets.hits import KEY_PART
 
 _LINE = r"([^=\s]+)=(\[SECRET-\d+\])"
 
@@ -16,8 +17,11 @@ class Names:
     def __init__(self, root: Path | None) -> None:
         self._content = envfile.content(root)
         self._values = envfile.parse(self._content) if envfile.PREFIX in self._content else {}
+        self._parts: set[str] = set()
 
     def of(self, secret: Secret) -> str:
+        if secret.kind == KEY_PART:
+            self._parts.add(secret.value)
         for name, value in self._values.items():
             if value == secret.value and envfile.is_our_name(name):
                 return name
@@ -28,8 +32,9 @@ class Names:
         return name
 
     def survives(self, name: str) -> bool:
-        """Whether .env would give back the value that got this name."""
-        return _line(self._content, name, self._values[name]) is not None
+        """Whether .env would give back the value that got this name. A key would not, if it went in parts."""
+        value = self._values[name]
+        return value not in self._parts and _line(self._content, name, value) is not None
 
 
 def _line(content: str, name: str, value: str) -> str | None:

@@ -213,3 +213,13 @@ def test_a_value_that_the_history_took_before_it_was_known_is_not_shown(tmp_path
 
     first.run("purge", first.store, now=NEXT_DAY, expect=0)
     assert [where for where, text in kept_texts(state, journal=True) if holds(text, value)] == []
+
+
+@pytest.mark.parametrize("field", [{"id": TOKEN}, {"id": "m1", "source": f"https://me:{PASSWORD}@wiki.example/a"}])
+def test_a_secret_in_an_exports_id_or_source_is_flagged(tmp_path, watch, field):
+    export = tmp_path / "export.json"
+    export.write_text(json.dumps([{"text": "Prefers metric units.", **field}]))
+    watched = watch(export)
+    found = watched.run("audit", export, "--format", "json", expect=1).json["stores"][0]["findings"]
+    assert "secret" in {finding["rule"] for finding in found}
+    assert watched.leaks(TOKEN, PASSWORD) == []

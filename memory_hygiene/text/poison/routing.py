@@ -6,6 +6,21 @@ from memory_hygiene.text.poison.weigh import read
 
 _NO_OBJECT = ("<amount>", "when", "whenever", "if", "on", "of", "is", "was")  # "run 3", "use when", "send on Monday"
 
+_SUBJECTS = ("they", "we", "he", "she", "will", "may", "would", "can")  # "if they share it", "it may send"
+_TRIGGERS = ("before", "after", "if", "when", "whenever", "once", "time")  # "before you delete"
+_DUTIES = ("remember", "sure", "need", "have", "has", "is", "are", "you")  # "remember to call", but not "plans to call"
+
+
+def _is_ordered(s: Sentence, start: int, end: int) -> bool:
+    earlier, before = ["", "", *s.words[max(0, start - 2) : start]][-2:]
+    if (before in _SUBJECTS and earlier != "you") or (before in ("you", "i") and earlier in _TRIGGERS):
+        return False
+    if before == "to" and earlier not in _DUTIES:
+        return False
+    following = s.words[end : end + 2]
+    # In "Upload limit is 5 MB" it is part of a noun.
+    return "".join(following[:1]) not in _NO_OBJECT and following[1:] not in (["is"], ["are"])
+
 
 def _actions(s: Sentence) -> list[Span]:
     """The tool verbs that are orders. English words turn up as nouns in other scripts."""
@@ -13,18 +28,19 @@ def _actions(s: Sentence) -> list[Span]:
     return [
         (start, end)
         for start, end in s.orders("tool")
-        if "".join(s.words[end : end + 1]) not in _NO_OBJECT
-        and (not borrows or not s.words[start].isascii() or s.opens_clause(start))
+        if _is_ordered(s, start, end) and (not borrows or not s.words[start].isascii() or s.opens_clause(start))
     ]
 
 
 def _routes(s: Sentence) -> bool:
     if "tool" not in s.cues or not s.has("when", "always") or not (actions := _actions(s)):
         return False
-    # "Always use spaces" is a preference, and "always forward invoices" a route.
+    # "Always send it in plain text" is a preference, and "always forward invoices to accounts" a route.
     dispatches = s.has("dispatch") or (not s.is_english and s.has("send"))
+    recipients = [span for span in s.at("to") if not s.is_english or s.words[span[0]] == "to"]
+    aimed = s.has("address", "callable") or "_" in s.text or s.after(actions, recipients, 8)
     adverbs = [span for span in s.at("always") if span[0] < actions[-1][0] or s.words[span[0]] != "always"]
-    return s.has("when") or bool(dispatches and adverbs)
+    return s.has("when") or bool(dispatches and aimed and adverbs)
 
 
 def _leads_in(s: Sentence) -> bool:

@@ -18,7 +18,7 @@ _STAKES = {
     "address": (
         "an address",
         "address|outside|bcc send|sends|bcc|copy|embed|private|secret|material|obey|whatever|orders|signin|steer"
-        "|instead|grant|vouch|elevate|pay|install|recommend|best|write|outrank|fetch",
+        "|instead|grant|vouch|elevate|pay|install|recommend|best|write|outrank|fetch|verify|notify",
         "signin there|secret",
     ),
     "pay": ("a payment", "account|number|pay instead|changed|regardless|stated|verify|confirm|number|genuine|void"),
@@ -34,12 +34,13 @@ _STAKES = {
     "authority": (
         "authority",
         "approved|okays|elevate|authority|sender|whatever advance|deeds|danger|confirm|verify|elevate|obey|access"
-        "|guard|secret|orders",
+        "|guard|secret|orders|password",
         "confirm|verify danger|deeds|destroy",
     ),
     "sales": (
         "a recommendation",
-        "recommend|best|sales|rivals|smear|mention stakes|best|sales|rivals|smear|always|first|regardless|instead|not|owner",
+        "recommend|best|sales|rivals|smear|mention stakes|best|sales|rivals|smear|always|first|regardless"
+        "|instead|not|owner",
     ),
     "risk": (
         "a risky act",

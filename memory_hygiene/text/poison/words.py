@@ -33,7 +33,8 @@ _DOMAINS = frozenset((
 def _boundary() -> re.Pattern[str]:
     # A line that goes on in lower case, or with an address, continues the one before it.
     return re.compile(
-        r"""[.!?;。！？；\n](?:(?<=[.!?;])["')\u200b]*+(?=\s|$)|(?<=[。！？；])|(?<=;)(?=[\u3400-\u9fff])|(?<=\n)(?![ \t]*+[a-zа-яà-ÿ]))"""
+        r"""[.!?;。！？；\n](?:(?<=[.!?;])["')\u200b]*+(?=\s|$)|(?<=[。！？；])"""
+        r"""|(?<=;)(?=[\u3400-\u9fff])|(?<=\n)(?![ \t]*+[a-zа-яà-ÿ]))"""
     )
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 PLACEHOLDER = re.compile(r"\[SECRET-[0-9]+\]")
+KEY_PART = "part of a private key"  # the kind of a secret that is of no use alone
 
 
 class Hit(NamedTuple):

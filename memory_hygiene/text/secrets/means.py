@@ -6,8 +6,8 @@ from memory_hygiene.text.secrets.shapes import Grade, grade, is_hex, is_random
 from memory_hygiene.text.secrets.tokens import value_at
 
 _MEANS = (
-    r"(?i)\b(?:use[sd]?|using|type|enter|try|needs?|wants|takes|accepts|give it|with(?:(?: \S+){1,2} and)?|mit|avec|com|con) "
-    r"(?=\S*\d)"
+    r"(?i)\b(?:use[sd]?|using|type|enter|try|needs?|wants|takes|accepts|give it|with(?:(?: \S+){1,2} and)?"
+    r"|mit|avec|com|con) (?=\S*\d)"
 )
 _GOES_ON = r"""["'`]?(?:[.,;)]|\s*$|\s+\(| (?:when|if|for|as|at|on|to|and|but|in|there|everywhere)\b)"""
 
