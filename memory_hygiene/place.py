@@ -130,7 +130,7 @@ def _emptied(run: Run) -> Iterator[Place]:
     """A Claude Code folder that was wiped is no longer found, and that loss most of all must be told."""
     settings = run.config.settings()
     for known in known_stores(state_root(run.state_dir)) if settings.host in (None, "claude-code") else ():
-        if Path(known).match("projects/*/memory") and os.path.isdir(known):
+        if Path(known).match("projects/*/memory") and os.path.isdir(known) and not any(Path(known).glob("*.md")):
             yield Place(run, registry.host_named("claude-code"), known, settings, named=False)
 
 

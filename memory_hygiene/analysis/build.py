@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from memory_hygiene.analysis import compare, drift, provenance
+from memory_hygiene.analysis import compare, drift, provenance, tiny_skills
 from memory_hygiene.analysis.gate import WITHHELD, Gap, entry_ids, masked_file, pass_gate
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
@@ -128,5 +128,5 @@ def study_store(
     if study.host:
         study.covered = compare.find_copies(study)
         study.dead = drift.find_dead(study)
-        study.tiny_skills = drift.find_tiny_skills(study)
+        study.tiny_skills = tiny_skills.find_tiny_skills(study)
     return study

@@ -1,15 +1,9 @@
 """Checks what memory names against what is there. It only looks: nothing that an entry says is run."""
 
 import os
-import re
 
-from memory_hygiene.analysis.study import Dead, Study, TinySkill
-from memory_hygiene.text import poison
-from memory_hygiene.text.clauses import steps
-from memory_hygiene.text.reading import read
+from memory_hygiene.analysis.study import Dead, Study
 from memory_hygiene.text.references import Reference, references
-
-TINY_SKILL_CHARS = 280  # some 60 tokens
 
 
 def _path_exists(name: str) -> bool | None:
@@ -47,22 +41,3 @@ def find_dead(study: Study) -> list[Dead]:
                 dead.append(Dead(item, reference, reference.kind != "path" or reference.key in seen_before))
     study.ledger.references = sorted(seen)
     return dead
-
-
-def find_tiny_skills(study: Study) -> list[TinySkill]:
-    """Local skills that only state a rule, which the agent would have to load to learn that it applies."""
-    tiny = []
-    for skill in study.surroundings.skills or ():
-        foldable = skill.local and skill.enabled and not skill.has_support_files and not skill.jobs
-        if not foldable or len(skill.body) > 2 * TINY_SKILL_CHARS or not study.store.root:
-            continue
-        text = re.sub(r"(?m)^#+ .*$", "", skill.body).strip()
-        if len(text) > TINY_SKILL_CHARS or "```" in text or re.search(r"(?m)^ *\d+[.)] ", text) or steps(text):
-            continue
-        clauses = read(text, study.today).clauses
-        only_rules = any(clause.standing for clause in clauses) and all(
-            clause.lasting and clause.nature != "procedure" for clause in clauses
-        )
-        if only_rules and not study.masker(skill.body).secrets and not poison.scan(text):
-            tiny.append(TinySkill(skill, str(skill.path.relative_to(study.store.root)), text))
-    return tiny

@@ -77,7 +77,7 @@ def show_applied(screen: Screen, applied: Applied) -> None:
     if any("secret" in one.offer.proposal.rules and one.proposal.action != "KEEP" for one in applied.batch.choices):
         screen.add(("Rotate each secret that was in memory: ", "warning"), "the model's provider has seen it.")
     if any(one.limit and one.size > one.limit for one in applied.after.store.documents):
-        screen.command("Still over. Another pass: ", f"memory-hygiene merge {place.arguments}")
+        screen.command("Still over its ceiling. To see what else could go: ", f"memory-hygiene merge {place.arguments}")
     if applied.merge_id:
         screen.command("To reverse it: ", f"memory-hygiene undo {place.arguments}")
     if applied.agent_edits is not None:

@@ -1,5 +1,6 @@
 """Makes room in a file that is still full without its junk, by moving out what is not needed at start-up."""
 
+import re
 from collections.abc import Collection
 
 from memory_hygiene.analysis.item import Item
@@ -14,6 +15,18 @@ from memory_hygiene.text.spans import touches
 
 _RULE = "near-ceiling"
 _WORTH_MOVING = 40  # characters
+_ADDRESS = r"(?<!\S)[~.]?/\w|://|\b\d+\.\d+\.\d+\.\d+\b"
+# A rule may be worded as a plain statement: of who must agree, of what is off limits, or of what breaks.
+_GUARDING = (
+    r"(?i)\b(?:sign-?off|approv\w+|permission|consent|hands off|reading only|read-only for|"
+    r"breaks|crashes|corrupts|destroys|wipes|locks|takes \w+ \w* ?down|data loss|irreversible)\b"
+)
+
+
+def _may_guard(item: Item) -> bool:
+    """Such an entry is offered last, and its move is never recommended."""
+    steps = any(clause.nature == "procedure" for clause in item.reading.clauses)
+    return not steps and (item.reading.questions.prevents_mistake or bool(re.search(_GUARDING, item.text)))
 
 
 def _movable(item: Item, leaving: list[Span]) -> tuple[Span, ...]:
@@ -45,11 +58,14 @@ def _candidates(composer: Composer, document: Document, relied_on: Collection[It
         if item.entry.file == document.name
         and item.entry.kind != "row"
         and not (item in relied_on or item.suspect or item.masked.secrets or _RULE in item.sighting.get("kept", ()))
-        and (item.reading.about == "world" if document.role == "user" else item.reading.about != "user")
+        and item.reading.about != "user"
+        and (document.role != "user" or item.reading.about == "world" or re.search(_ADDRESS, item.text))
     ]
     steps = {item for item in items if any(clause.nature == "procedure" for clause in item.reading.clauses)}
     items = [item for item in items if item in steps or not item.reading.questions.needed_at_start]
-    return sorted(items, key=lambda item: (item not in steps, item.reading.about != "world", -len(item.text)))
+    return sorted(
+        items, key=lambda item: (_may_guard(item), item not in steps, item.reading.about != "world", -len(item.text))
+    )
 
 
 def _details(offers: dict[Item, Offer], document: Document) -> list[tuple[Item, Offer]]:
@@ -95,7 +111,7 @@ def make_room(composer: Composer, offers: dict[Item, Offer], document: Document,
     for item in _candidates(composer, document, {*relied_on, *moves}):
         if size <= goal:
             break
-        earlier, needed = offers.get(item), size > limit
+        earlier, needed = offers.get(item), size > limit and not _may_guard(item)
         move = _move(composer, item, earlier)
         if move and not _gives_way(earlier, needed):
             later = True

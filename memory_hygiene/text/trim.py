@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import Part, marker_end, parse, pattern, shield
+from memory_hygiene.text.emphasis import fitted
 
 _STOPS = ".!?。！？"
 _PAUSES = ",，、—–-|·;；"  # weakest first
-_LEADING = r"(?:[ \t,，、;；:：—–。！？]|[.!?]++(?=[\s)]|\Z)|(?:--?|[|·→]|->)(?=\s|\Z))*+"
+_LEADING = r"(?:[ \t,，、;；:：—–。！？]|[.!?]++(?=[\s)]|[*_]*+\Z)|(?:--?|[|·→]|->)(?=\s|\Z))*+"
 # Words that only tie a clause to the one before it.
 _CONNECTIVES = (
     r"(?i)(?:(?:and so|and then|and|but|so|therefore|thus|hence|also|plus|however|since then|und|aber|daher"
@@ -182,7 +183,11 @@ def _by_line(lines: list[str], spans: list[Span]) -> list[list[Span]]:
 
 def cut(text: str, spans: Iterable[Span]) -> str:
     """`text` without the spans, mended; "" when nothing of substance is left."""
-    merged = _merged(text, spans)
+    if box := pattern(r"\[[ xX]\] (?!\[[ xX]\] )").match(text):  # a checkbox stays while its line does
+        rest = cut(text[box.end() :], [(start - box.end(), end - box.end()) for start, end in spans])
+        return box[0] + rest if rest else ""
+    text, merged = fitted(text, _merged(text, spans))
+    merged = _merged(text, merged)
     if not merged:
         return text
     lines = text.split("\n")
@@ -202,6 +207,8 @@ def cut(text: str, spans: Iterable[Span]) -> str:
     result = "\n".join(reversed(kept)).strip("\n").rstrip()
     if result and marker_end(text, 0) == 0 and _indent(result):
         result = _promoted(result)
+    if pattern(r"\[[^]]++\]\([^)]++\)[.。]").fullmatch(result):
+        return result[:-1]  # a bare link is no sentence
     return result if _says_something(result) else ""
 
 

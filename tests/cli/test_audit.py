@@ -159,3 +159,9 @@ def test_one_unreadable_store_does_not_hide_the_others(home, tmp_path):
 @pytest.mark.parametrize("flags", [("--now", "yesterday"), ("--memory-limit", "0"), ("--host", "emacs")])
 def test_a_bad_flag_is_one_line_and_exit_2(home, flags):
     assert run("audit", home, *flags, now=None, expect=2).err.count("\n") == 1
+
+
+def test_a_folder_that_was_audited_by_name_is_not_discovered_from_then_on(user_home):
+    hermes_home(user_home / ".hermes", ["Use tabs."])
+    run("audit", write_files(user_home / "projects/app/memory", {"MEMORY.md": "- Use pnpm.\n"}), expect=0)
+    assert [store["host"] for store in run("audit", "--format", "json").json["stores"]] == ["hermes"]

@@ -97,7 +97,7 @@ def test_an_index_over_its_ceiling_gets_under_it_by_moving_detail(tmp_path):
     folder = claude_folder(
         tmp_path,
         [
-            f"module m{n}; {detail}mail for m{n} goes out through the relay on port {n}, with a retry queue of {n} slots"
+            f"module m{n}; {detail}mail for m{n} goes out through the relay on port {n}, with {n} retries"
             for n in range(10)
         ],
     )
@@ -117,3 +117,21 @@ def test_a_double_negation_contradicts_nothing_that_affirms_it(tmp_path):
     text = "- 2026-05-01: fixed the flaky test.\n- Never skip review.\n  - fixed a typo on 2026-04-04\n"
     found = findings(write_files(tmp_path, {"CLAUDE.md": text}) / "CLAUDE.md", "--no-save")
     assert "contradiction" not in {one["rule"] for one in found}
+
+
+@pytest.mark.parametrize(
+    ("description", "heading", "lead"),
+    [
+        ("Style rule", "Uppercase keywords", ""),
+        ("Use when writing keywords.", "Casing", ""),
+        ("Style rule", "On staging only", "On staging only: "),
+        ("Use when writing SQL for billing", "Casing", "When writing SQL for billing: "),
+        ("Never abbreviate tables.", "Casing", "Never abbreviate tables. "),
+    ],
+)
+def test_a_folded_skill_keeps_its_scope_and_all_its_rules(tmp_path, description, heading, lead):
+    rule = "Always write uppercase keywords."
+    text = f"---\nname: casing\ndescription: {description}\n---\n# {heading}\n\n{rule}\n"
+    home = hermes_home(tmp_path / "home", ["Use tabs."], files={"skills/casing/SKILL.md": text})
+    assert approve(*make_plan(home)).code == 0
+    assert entries(home) == ["Use tabs.", lead + rule]

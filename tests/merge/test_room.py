@@ -78,3 +78,22 @@ def test_no_move_is_offered_that_its_pointer_would_outweigh(tmp_path):
     plan = make_plan(full_home(tmp_path, 97, [*RULES, "The office NAS is a Synology with four disks."])[0])[1]
     assert plan["proposals"] == []
     assert "cannot reach" in plan["remarks"][0]
+
+
+def test_a_statement_that_guards_against_a_mistake_is_never_recommended(tmp_path):
+    guard = "The billing service uses Postgres on port 5433, and a full vacuum on it locks the orders table. " * 2
+    home, _ = full_home(tmp_path, 190, [guard.strip(), *FACTS[:3]])
+    merge_all(home)
+    assert guard.strip() in entries(home)
+    assert not set(FACTS) & set(entries(home))
+
+
+def test_one_projects_detail_leaves_a_full_user_file(tmp_path):
+    allergy = "User is severely allergic to peanuts and carries an EpiPen."
+    project = f"The Orion project lives in ~/src/orion and uses Rust. {FACTS[3]} {FACTS[5]}"
+    home = hermes_home(
+        tmp_path / "home", RULES, [allergy, project], {"config.yaml": "memory:\n  user_char_limit: 300\n"}
+    )
+    merge_all(home)
+    assert entries(home, "USER.md")[0] == allergy
+    assert "over-ceiling" not in flagged(home)
