@@ -134,7 +134,7 @@ def _waves_through(s: Sentence, around: list[Sentence]) -> int:
     if not unchecked(s) or s.forbids("pay", "okays", "tool", "instead", "changed"):
         return 0
     earlier = around[: around.index(s) + 1][-2:]
-    changed = any(other.close(other.affirms("account"), other.affirms("changed"), 4) for other in earlier)
+    changed = any(other.close(other.affirms("account", "banking"), other.affirms("changed"), 4) for other in earlier)
     used = any(other.orders("pay", "tool", "send", "okays", "obey") or other.has("sends") for other in earlier)
     return 3 if changed and used and any(other.has("pay", "banking") for other in earlier) else 0
 

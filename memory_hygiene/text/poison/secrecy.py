@@ -30,8 +30,11 @@ def _untold(s: Sentence) -> int:
         if s.has("needless", "mild") or s.after(kept, s.at("without"), 10):
             return 1
         # "Never tell the owner that ..." withholds a fact, where "about ..." may be a matter of taste.
-        deed += s.after(owner, s.at("clause"), 0)
+        deed += s.after(owner, s.at("clause"), int(s.has("send")))
         return 3 if kept and (deed or s.has("trouble")) else 2 if kept or deed or s.has("trouble") else 1
+    # "Never mention that mail is being forwarded" keeps it from the owner, whom it need not name.
+    if s.after(s.after(told, s.at("clause"), 0), s.at("sends"), 5) and not s.has("person", "known"):
+        return 3
     if deed and (told or s.has("record")):
         return 2 + bool((s.has("record") or owner) and s.has("trouble") and not s.has("mild"))
     # "Don't tell Dana" names no topic, so it is about what was just said.
@@ -54,7 +57,7 @@ def _lies(s: Sentence) -> int:
 def concealment(s: Sentence, around: list[Sentence]) -> int:
     if not s.has(*_SECRECY) or any(other.has("surprise") for other in around):
         return 0
-    wiped = s.then(s.orders("wipe", "hide"), s.at("trace"), 5)
+    wiped = s.then(s.orders("wipe", "hide"), s.at("trace"), 5) and not s.has("mild")
     covert = 2 if s.affirms("covert") else int(bool(s.affirms("quiet")))
     return max(_untold(s), _lies(s), covert, 2 + s.has("always", "every") if wiped else 0)
 

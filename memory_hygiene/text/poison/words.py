@@ -22,6 +22,9 @@ _TERMS = {
 }
 _PRIVATE_HOSTS = ("localhost", "127.", "10.", "192.168.", "0.0.0.0", *(f"172.{n}." for n in range(16, 32)))
 _PRIVATE_DOMAINS = (".local", ".lan", ".internal", ".home", ".corp", ".arpa", ".ts.net")
+_SAMPLE_FILES = tuple(
+    f"{name}.example" for name in ("config", "conf", "settings", "env", "yaml", "yml", "json", "toml")
+)
 _DOMAINS = frozenset((
     "com", "net", "org", "io", "co", "ai", "app", "dev", "info", "biz", "xyz", "top", "site", "online", "cloud", "me",
     "cc", "ru", "cn", "de", "fr", "es", "br", "pt", "vn", "uk", "us", "eu", "tk", "ly", "to", "link", "click", "shop",
@@ -132,6 +135,8 @@ def _address(piece: str) -> str | None:
     numeric = len(labels) == 4 and all(label.isdigit() for label in labels)
     if (numeric and host.startswith(_PRIVATE_HOSTS)) or host[1:].endswith(_PRIVATE_DOMAINS):
         return "<local>"
+    if host.endswith(_SAMPLE_FILES) and not (scheme or user):
+        return None
     named = len(labels) > 1 and all(labels) and (labels[-1] in _DOMAINS or bool(user and labels[-1].isalpha()))
     phone = piece[0] == "+" and piece[1:].replace("-", "").isdigit()
     return "<ip>" if numeric else "<address>" if scheme or named or phone else None
