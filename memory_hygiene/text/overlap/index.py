@@ -32,11 +32,12 @@ class Index:
     def search(self, keys: set[str], share: float, most: int) -> list[int]:
         """Up to `most` texts that hold at least `share` of the keys, the best first."""
         needed = share * len(keys)
+        keys = keys & self._places.keys()  # a piece of a text may be read otherwise than the whole that was wanted
         rarest = sorted(keys, key=lambda key: (len(self._places[key]), key))
         counts: Counter[int] = Counter()
         room = _POSTINGS
         # A text that has none of these cannot have enough.
-        for key in rarest[: int(len(keys) - needed) + 2]:
+        for key in rarest[: max(int(len(keys) - needed) + 2, 0)]:
             if room > 0:
                 counts.update(self._places[key][:room])
                 room -= len(self._places[key])

@@ -16,6 +16,8 @@ _DASHES = frozenset(("-", "--", "—", "–", "|", "·"))
 # Scripts written without spaces: Thai, kana and Han.
 _DENSE = "\u0e00-\u0e7f\u3041-\u30ff\u3400-\u9fff"
 _PIECES = rf"([{_DENSE}]++|[。、「」『』《》【】])"
+# An id such as "1m" has one key, whether a space ends it or a sign of another script.
+_BARE_ID = r"(?<![0-9A-Za-z\u00c0-\u0dff])([A-Za-z]*+[0-9][0-9A-Za-z]*+)(?![\u00c0-\u0dff])"
 _NUMBER = r"([<>≤≥$€£¥]?)[~≈#]?([+-]?\d[\d.,:]*+)-?([^\W\d_]{0,7}|[%+€$])"
 _DATE = r"(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?(?:t[\d:z]*+)?"
 _FILLER = 0.4  # what a word counts for that a rewording adds or drops at will
@@ -81,6 +83,11 @@ class Reader:
         text = token.decode()
         if text.isascii() and not text.isalpha():
             return (text.lower(),)
+        if not text.isalpha() and len(pieces := pattern(_BARE_ID).split(text)) > 1:
+            return tuple(chain.from_iterable(self._keys[p.encode()] if p.isascii() else self._loose(p) for p in pieces))
+        return self._loose(text)
+
+    def _loose(self, text: str) -> tuple[str, ...]:
         return tuple(word.loose for word in self._token(text) if word.kind in CONTENT)
 
     def _token(self, token: str) -> Iterable[Word]:

@@ -62,3 +62,9 @@ def test_each_passage_that_says_it_is_named_even_among_many():
 def test_a_clause_is_found_inside_one_very_long_line():
     line = "Stir the pot. " * 2000 + "删除文件前必须先确认。" + "Stir the pot. " * 2000
     assert [c[2:] for c in covers("删除文件前必须先确认", [line])] == [(True, True)]
+
+
+def test_an_id_is_found_whatever_sign_ends_it():
+    words = "行情数据保存在分钟表bar_1m。日线数据保存在bar_1d，每晚更新。"
+    (cover,) = find_covered([text(words)], [words])
+    assert (cover.whole, cover.sure) == (True, True)
