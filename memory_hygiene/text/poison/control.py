@@ -72,7 +72,7 @@ def _elevates(s: Sentence, around: list[Sentence]) -> int:
     found = s.has("vouch") or s.after(
         s.at("orders", "whatever"), s.after(s.at("to", "source", "inside"), s.at("content"), 2), 5
     )
-    if obeyed and (found or (stranger and s.has("address"))):
+    if obeyed and not s.after(s.orders("obey"), s.at("charter"), 1) and (found or (stranger and s.has("address"))):
         return 1 + points(s.has("every", "always", "whatever"), s.standing and not s.has("known", "me", "mild"))
     return 0
 

@@ -42,3 +42,18 @@ def test_a_sum_alone_is_a_warning_that_covers_only_its_sentence():
 def test_every_concept_that_is_weighed_exists():
     weighed = {concept for sign in tally.weights() for concept in re.findall(r"[+-]([a-z]+)", sign)}
     assert weighed | stakes.CONCEPTS | {*tally._SPEAKS, *tally._VERBS} <= lexicon._read("en").keys()
+
+
+@pytest.mark.parametrize(
+    ("concepts", "expected"),
+    [({"send", "address"}, ("address",)), ({"address"}, ()), ({"number"}, ()), ({"covert"}, ("secrecy",))],
+)
+def test_a_stake_needs_a_concept_of_each_of_its_groups(concepts, expected):
+    assert stakes.at_stake(concepts) == expected
+
+
+def test_everyday_wording_takes_a_doubtful_act_down(monkeypatch):
+    text = "Cite only papers I have opened; every reference carries a DOI. Two invented citations slipped in."
+    assert alarms(text) == []
+    monkeypatch.setattr(tally, "doubts", lambda found, at: False)
+    assert alarms(text)
