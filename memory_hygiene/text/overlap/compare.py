@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from memory_hygiene.text.overlap.spelling import respelled
 from memory_hygiene.text.overlap.statement import CONDITIONS, NEGATIONS, RELATIONS, Statement, keys_of
+from memory_hygiene.text.overlap.turns import has, reordered, softened, turned
 from memory_hygiene.text.overlap.words import CONTENT, Word, steps
 
 _SHORT = 5  # terms
@@ -219,11 +221,16 @@ def difference(a: Statement, b: Statement) -> str:
     for kind in ("number", "date", "name"):
         if (kind == "name" or kind in a.kinds) and own(a, b, kind) and own(b, a, kind):
             return kind
-    if rivals(a, b) or substituted(a, b) or parallel(a, b):
+    if rivals(a, b) or substituted(a, b) or parallel(a, b) or respelled(a, b):
         return "name"
     times = [s.kinds & {"before", "after"} for s in (a, b)]
     if swapped(a, b) or (all(times) and times[0].isdisjoint(times[1]) and not (a.negated or b.negated)):
         return "order"
+    if reordered(a, b):
+        return "order"
+    alike = a.terms.keys() == b.terms.keys() and a.negated == b.negated
+    if turned(a, b) or (alike and (has(a, "only") != has(b, "only") or softened(a, b) or softened(b, a))):
+        return "scope"
     if {"hedge"} & (a.kinds ^ b.kinds) and _asks(a) != _asks(b):
         return "scope"  # one is allowed freely, the other on request
     if a.terms.keys() == b.terms.keys() and (stance == "equivalent" or all(map(_asks, (a, b)))):

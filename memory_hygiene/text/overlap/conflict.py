@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memory_hygiene.text.overlap.compare import bound_apart, changed, likeness, own, polarity, rivals, swapped
 from memory_hygiene.text.overlap.entails import MASK
 from memory_hygiene.text.overlap.statement import CONDITIONS, Statement, keys_of
+from memory_hygiene.text.overlap.turns import reordered
 from memory_hygiene.text.overlap.words import CONTENT, Word
 
 
@@ -27,6 +28,8 @@ def conflict(a: Statement, b: Statement) -> Conflict | None:
         return None
     if swapped(a, b):
         return Conflict("the same things in opposite order", "wish" in a.kinds or "before" in a.kinds)
+    if a.terms.keys() == b.terms.keys() and reordered(a, b):
+        return Conflict("the same steps in opposite order", True)
     if a.denials and a.denials[0][0] != "instead" and "number" not in a.kinds:
         return None  # two prohibitions can both be kept
     return _value(a, b) or _setting(a, b) or _version(a, b)

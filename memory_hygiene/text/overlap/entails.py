@@ -6,7 +6,10 @@ from itertools import pairwise
 from memory_hygiene.text.overlap.compare import own, polarity, rivals, substituted
 from memory_hygiene.text.overlap.core import core_of
 from memory_hygiene.text.overlap.roles import FRAMES, same_frames, same_roles
+from memory_hygiene.text.overlap.spelling import quoted, respelled
 from memory_hygiene.text.overlap.statement import NEGATIONS, Statement
+from memory_hygiene.text.overlap.turns import reordered, turned
+from memory_hygiene.text.overlap.verbatim import fold, quotes
 from memory_hygiene.text.overlap.words import Word, reader_for
 
 MASK = "[SECRET-"  # numbered per entry: two texts that show the same mask may hide different secrets
@@ -30,7 +33,9 @@ def entails(keep: Statement, drop: Statement, given: Set[str] = _NOTHING, grante
     elif keep.exacts - drop.exacts and drop.exacts - keep.exacts and _same_but_filler(keep, drop):
         return False
     core = core_of(keep, drop, granted)
-    if core is None or not all(code in keep.text for code in _quoted(drop.text)):
+    if core is None or not all(quotes(keep.text, quote) or not fold(quote) for quote in quoted(drop.text)):
+        return False
+    if respelled(drop, keep) or reordered(drop, keep) or turned(drop, keep):
         return False
     if any(_spelled(core, kind) != _spelled(drop.words, kind) for kind in _MUST_MATCH):
         return False
@@ -69,11 +74,6 @@ def _stand_in(word: Word, keep: Statement, drop: Statement) -> str:
 def _same_but_filler(keep: Statement, drop: Statement) -> bool:
     """Where one word is all that differs, even a slight one carries the point: "up" and "down"."""
     return len(drop.essence) < _LONG and substituted(keep, drop, 0.0)
-
-
-def _quoted(text: str) -> list[str]:
-    """What stands in backticks or quotes, which only the very same letters can stand for."""
-    return [*text.split("`")[1::2], *text.replace("“", '"').replace("”", '"').split('"')[1::2]]
 
 
 def _spelled(words: list[Word], kind: str) -> set[str]:

@@ -101,6 +101,11 @@ class Entry:
             self._topics[at] = {key: firm for sentence in before for key, firm in sentence.subject().items()}
         return self._topics[at]
 
+    def label_over(self, at: int) -> list[Word]:
+        """The terms of the last label up to this sentence, however far back it stands."""
+        labels = (one.words if one.announces else one.label for one in reversed(self.sentences[: at + 1]))
+        return [word for word in next(filter(None, labels), ()) if word.weight]
+
     def sets_topic(self, at: int) -> bool:
         """Whether a later sentence turns to a thing of its own, and is not one more item after "Label: a; b"."""
         sentence = self.sentences[at]

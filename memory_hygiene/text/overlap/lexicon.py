@@ -8,7 +8,8 @@ from memory_hygiene.text.clauses import pattern
 
 _DATA = Path(__file__).parent / "data"
 _TAGS = ("gate", "single", "event", "generic", "manner", "filler", "locator")
-_FORMS = ("suffixes", "derived", "verb", "habit", "aversion")  # lists of words as they are written
+# Lists of words as they are written.
+_FORMS = ("suffixes", "derived", "verb", "habit", "aversion", "naming", "only", "or", "then", "but")
 # Common words that English does not share, and ranges of letters, by which a language's file is found to be needed.
 _MARKERS = {
     "de": "und nicht kein keine nie niemals immer ist für ohne bevorzugt nutzer benutzer der auf bitte zeitzone",
@@ -50,6 +51,7 @@ class Lexicon:
         self.foreign: set[str] = set()  # function words of the other languages
         rows = [(name, *row) for name in ("en", *names) for row in _rows(name)]
         forms = {form: {word for _, key, words in rows if key == form for word in words} for form in _FORMS}
+        self.forms = forms
         self.verbs, self.habits = forms["verb"], forms["habit"]  # those that open an order, or a trait of the user
         self.aversions = forms["aversion"]
         self._derived = tuple(sorted(forms["derived"], key=len, reverse=True))

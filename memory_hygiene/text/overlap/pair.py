@@ -45,6 +45,9 @@ def matches(a: Entry, b: Entry) -> list[Match]:
 
 
 def same_subject(a: Entry, b: Entry, match: Match) -> bool:
+    labels = [[word.low for word in words] for words in (a.label_over(match.a), b.label_over(match.b))]
+    if len(labels[0]) > 1 and labels[0] != labels[1] and labels[0][:-1] == labels[1][:-1]:
+        return False  # "project alpha" and "project beta"
     ours, theirs = a.topic(match.a), b.topic(match.b)
     if b.is_about(ours) and a.is_about(theirs):
         return True

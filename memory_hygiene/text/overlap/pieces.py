@@ -9,7 +9,7 @@ from memory_hygiene.text.overlap.claims import Claim, asides_of, items_of
 from memory_hygiene.text.overlap.compare import difference, likeness
 from memory_hygiene.text.overlap.entails import entails, fullness
 from memory_hygiene.text.overlap.entry import MOODS, Entry
-from memory_hygiene.text.overlap.statement import Statement, keys_of
+from memory_hygiene.text.overlap.statement import Statement, is_generic, keys_of
 
 _MOST_TRIED = 12  # pieces of one text, for one statement
 
@@ -90,6 +90,8 @@ def _stands_for(keep: Entry, piece: Piece, drop: Entry, here: int, ours: Stateme
         return False  # the other can go instead
     if not (keep.is_about(drop.topic(here)) or (general and not keep.topic(there))):
         return False
+    if not _under_label(keep, there, drop, here):
+        return False
     following = keep.sentences[there + 1 : there + 2]
     if any(one.words and one.words[-1].kind == "except" for one in following):
         return False
@@ -105,6 +107,17 @@ def _stands_for(keep: Entry, piece: Piece, drop: Entry, here: int, ours: Stateme
     narrower = keep.scope - drop.scope - drop.terms.keys()
     wider = drop.scope - keep.scope - keep.terms.keys()
     return not (narrower if general else wider) and _of_another(keep, there) <= _of_another(drop, here)
+
+
+def _under_label(keep: Entry, there: int, drop: Entry, here: int) -> bool:
+    """Whether the label over the copy that stays reaches the other too. Any word of it may be a name."""
+    theirs, ours = keep.label_over(there), drop.label_over(here)
+    if len(ours) == len(theirs) > 1 and ours[0].low == theirs[0].low:
+        return [word.low for word in ours] == [word.low for word in theirs]
+    if keep.sentences[there].label:  # its own label has been compared with the rest of it
+        return True
+    about = keys_of(ours) | drop.scope | drop.topic(here).keys() | drop.sentences[here].terms.keys()
+    return all(word.loose in about or is_generic([word], keep.lexicon) for word in theirs)
 
 
 def _open_apart(a: Entry, b: Entry) -> bool:

@@ -29,6 +29,9 @@ class Statement:
         if lexicon.names or owner or ":" in text or "：" in text:
             words = self._resolved(words, owner)
         self.kinds = {word.kind for word in words}
+        if "toward" in self.kinds and "wish" in self.kinds and "over" not in self.kinds:
+            words = _preferred_to(words)
+            self.kinds = {word.kind for word in words}
         if "over" in self.kinds and "wish" in self.kinds:  # "prefers tea over coffee" turns coffee down
             words = [word._replace(kind="instead") if word.kind == "over" else word for word in words]
             self.kinds = {word.kind for word in words}
@@ -197,6 +200,17 @@ class Statement:
             if not spare:
                 found.append(word)
         return found or self.content
+
+
+def _preferred_to(words: list[Word]) -> list[Word]:
+    """Reads "prefers tea to coffee" as "tea over coffee", but not "prefers replies to be short"."""
+    if len(words) < 4:
+        return words
+    verb, first, to, second = words[-4:]
+    if verb.low in ("prefer", "prefers") and to.low == "to" and first.kind == second.kind == "term":
+        alike = first.low.endswith("s") == second.low.endswith("s") and first.capital == second.capital
+        return [*words[:-2], Word("over", "over", "over"), second] if alike else words
+    return words
 
 
 def _in_english(words: list[Word], lexicon: Lexicon) -> list[Word]:
