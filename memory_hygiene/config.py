@@ -66,6 +66,7 @@ class Settings:
     keep_journal_days: int = 30
     lock_timeout: float = 10
     report_dir: str | None = None
+    user_file: str | None = None  # the real path of a file that is the user file, whatever its name
     host: str | None = None
     severity: Mapping[str, str] = field(default_factory=dict)
     destinations: Folders = Folders()
@@ -96,6 +97,7 @@ _KEYS: dict[str, Check] = {
     "price_per_mtok": _NUMBER,
     "lock_timeout": _NUMBER,
     "report_dir": _TEXT,
+    "user_file": _TEXT,
     "host": (f"one of {', '.join(HOSTS)}", lambda value: value in HOSTS),
 }
 _TABLES: dict[str, dict[str, Check]] = {
@@ -176,8 +178,8 @@ def _beside(file: Path, path: str) -> str:
 
 def _table(values: dict[str, Any], file: Path, where: str) -> dict[str, Any]:
     _check(values, _KEYS, where, tables=True)
-    if "report_dir" in values:
-        values["report_dir"] = _beside(file, values["report_dir"])
+    for key in values.keys() & {"report_dir", "user_file"}:
+        values[key] = _beside(file, values[key])
     if "api_key_file" in values.get("judge", {}):
         values["judge"]["api_key_file"] = _beside(file, values["judge"]["api_key_file"])
     return values

@@ -44,7 +44,7 @@ class Entry:
     span: Span = (0, 0)  # where `text` lies in Document.text; empty where the file holds it encoded, as JSON does
     headings: tuple[str, ...] = ()
     kind: EntryKind = "text"
-    context: str = field(default="", repr=False)  # what names its parts, such as a table's header row
+    context: str = field(default="", repr=False)  # what limits it, such as a lead-in or a table's header row
     loaded: bool = True  # false where the host cuts it off or hides it
     pinned: bool = False  # the host keeps it on purpose: it is scanned for poison and secrets, and nothing else
     link: str | None = None  # the document that an index line stands for

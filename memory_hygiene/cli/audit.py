@@ -1,5 +1,6 @@
 """The `audit` command."""
 
+import os
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -54,6 +55,9 @@ def audit(
     max_entries: options.MaxEntriesOption = None,
     max_entry_chars: options.MaxEntryCharsOption = None,
     report_dir: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the dated report here.")] = None,
+    user_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take this PATH for the user file, whatever its name.")
+    ] = None,
     price_per_mtok: Annotated[
         float | None, typer.Option(metavar="USD", help="The price of a million input tokens. Default: 3.")
     ] = None,
@@ -82,7 +86,7 @@ def audit(
     run = start(
         config, state_dir, now, judge, judge_url, host=host, memory_limit=memory_limit, user_limit=user_limit,
         max_entries=max_entries, max_entry_chars=max_entry_chars, report_dir=report_dir and str(report_dir),
-        price_per_mtok=price_per_mtok, calls_per_day=calls_per_day,
+        price_per_mtok=price_per_mtok, calls_per_day=calls_per_day, user_file=user_file and os.path.realpath(user_file),
     )  # fmt: skip
     result = audit_stores(run, paths or [], not no_save, new_only, strict)
     digest = new_only and form is Format.text  # it names the problems itself

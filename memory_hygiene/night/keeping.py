@@ -8,6 +8,7 @@ from pathlib import Path
 from memory_hygiene.analysis.result import Audit
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import HygieneError
+from memory_hygiene.night.reuse import report_text
 from memory_hygiene.place import Place
 from memory_hygiene.report import markdown
 from memory_hygiene.report.decisions import merge_message
@@ -85,7 +86,7 @@ def save_night(place: Place, audit: Audit) -> None:
     path = _report_path(place)
     if path.exists() and path not in reports_in(path.parent):
         path = path.parent / place.folder.path.name / path.name
-    write_private(path, markdown.render_audit(audit).encode("utf-8", "replace"), durable=False)
+    write_private(path, report_text(audit, path.parent).encode("utf-8", "replace"), durable=False)
     store.report = path
     store.study.ledger.last_audit = place.run.now.isoformat()
     save_snapshot(place, store.study)

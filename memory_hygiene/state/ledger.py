@@ -71,6 +71,7 @@ class Purged(TypedDict):
 @dataclass(slots=True)
 class Ledger:
     last_audit: str | None = None
+    report: str = ""  # a hash of the last report and of all that it was made from
     entries: dict[str, Sighting] = field(default_factory=dict)
     kept_files: list[str] = field(default_factory=list)  # the ids of tiny skills that the owner chose to keep
     tokens: dict[str, int] = field(default_factory=dict)  # exact counts, by a hash of the masked text

@@ -165,3 +165,13 @@ def test_a_folder_that_was_audited_by_name_is_not_discovered_from_then_on(user_h
     hermes_home(user_home / ".hermes", ["Use tabs."])
     run("audit", write_files(user_home / "projects/app/memory", {"MEMORY.md": "- Use pnpm.\n"}), expect=0)
     assert [store["host"] for store in run("audit", "--format", "json").json["stores"]] == ["hermes"]
+
+
+def test_each_nights_report_is_what_a_fresh_rendering_gives(home, state):
+    for day in range(1, 8):
+        flags = ("--calls-per-day", 9) if day == 5 else ()
+        printed = run("audit", home, "--format", "markdown", *flags, now=f"2026-12-0{day}").out
+        [report] = state.glob(f"*/reports/2026-12-0{day}.md")
+        assert report.read_text() == printed
+        if day == 3:
+            report.write_text(f"{printed}A note in the margin.")

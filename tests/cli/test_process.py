@@ -76,4 +76,13 @@ def test_an_unchanged_night_loads_nothing_heavy(home):
     listed = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "audit", home], capture_output=True)
     loaded = {line.rpartition("|")[2].strip() for line in listed.stderr.decode().splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"git", "tiktoken", "markdown_it", "anthropic", "openai", "rich", "charset_normalizer"}
+    assert not loaded & {
+        "git",
+        "jinja2",
+        "tiktoken",
+        "markdown_it",
+        "anthropic",
+        "openai",
+        "rich",
+        "charset_normalizer",
+    }

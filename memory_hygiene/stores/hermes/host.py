@@ -55,7 +55,7 @@ class HermesHost(EditableHost):
         config = home.Configuration(root)
         documents, problems, remarks = [], [], []
         for file in home.memory_files(path):
-            about_user = file.name.upper().startswith("USER")
+            about_user = file.name.upper().startswith("USER") or (file == path and str(path) == settings.user_file)
             key, default, switch = _KEYS["user" if about_user else "memory"]
             limit = (settings.user_limit if about_user else settings.memory_limit) or config.limit(key) or default
             enabled = config.get("memory", switch) is not False
