@@ -23,6 +23,7 @@ _BREAKS = (
     r"[\n.!?。！？;；,，:：()（）—–|·\ue001-]"
     r"(?:(?<=[.!?])[*_]{0,2}+(?=\s|\Z)|(?<=[,;])(?=\s|\Z|[\u4e00-\u9fff])|(?<=:)[*_]{0,2}+(?=\s|\Z|[\u4e00-\u9fff])"
     r"|(?<=[\u4e00-\u9fff][,;])|(?<=[\u4e00-\u9fff]\.)(?![a-z])|(?<=[%)]\.)(?=[\u4e00-\u9fff])"
+    r"|(?<=[,;])(?=[A-Za-z]{1,20}+[\u4e00-\u9fff])"
     r"|(?<= [|·–-])-?(?= )|(?<=—)—?|(?<=\ue001)(?= [A-ZА-Я])|(?<=[\n。！？；，：()（）]))"
 )
 _JOINTS: dict[str, Joint] = {
@@ -38,7 +39,9 @@ _SHORT = (
     "e.g i.e vs cf approx incl excl esp dr mr mrs ms prof st jr sr sra dra mme inc ltd fig dept ca z.b bzw ggf inkl "
     "evtl d.h u.a nr vgl ex p.ex ej p.ej aprox ud т.е т.к т.ч напр ул им см ок г tp u.s"
 )
-_SHORT_BEFORE_NUMBER = "no jan feb mar apr jun jul aug sep sept oct nov dec okt dez max min p pp ch vol v ver est"
+_SHORT_BEFORE_NUMBER = (
+    "no jan feb mar apr jun jul aug sep sept oct nov dec okt dez max min máx mín núm pág p pp ch vol v ver est"
+)
 _ABBREVIATIONS, _BEFORE_NUMBER = frozenset(_SHORT.split()), frozenset(_SHORT_BEFORE_NUMBER.split())
 _LONGEST_SHORT = max(map(len, _ABBREVIATIONS | _BEFORE_NUMBER))
 _AFTER_ORDINAL = r" (?:Jan|Feb|Mär|Apr|Mai\b|Jun|Jul|Aug|Sep|Okt|Nov|Dez(?:\b|ember)|und |bis |des |jede)"
@@ -103,6 +106,8 @@ def _is_stop(plain: str, at: int) -> bool:
     following = plain[at + 2 : at + 3]
     if following.islower() and (len(word) == 1 or word == "etc" or word.endswith(("..", ".m"))):
         return False
+    if word == "ms":
+        return True  # milliseconds
     word = word.lower()
     return word not in _ABBREVIATIONS and not (word in _BEFORE_NUMBER and following.isdigit())
 

@@ -18,6 +18,8 @@ def clauses(text, commas=False):
         ("Postgres 16 (was 14)", ["Postgres 16", "was 14"]),
         ("Postgres (the main one) runs here", ["Postgres (the main one) runs here"]),
         ("日调用9,000(上周改过)", ["日调用9,000", "上周改过"]),
+        ("用中文.别用表情;22点后不推送", ["用中文", "别用表情", "22点后不推送"]),
+        ("Ping takes 30 ms. Ask Ms. Ode", ["Ping takes 30 ms", "Ask Ms. Ode"]),
         ("Hosts:\n- alpha\n- beta", ["Hosts", "alpha", "beta"]),
         ("Steps: 1) build 2) test 3) ship", ["Steps", "build", "test", "ship"]),
     ],

@@ -1,7 +1,5 @@
 """Lets each unit's neighbours, label and heading weigh on its verdict."""
 
-from itertools import pairwise
-
 from memory_hygiene.text.cues import NUMBER, THING
 from memory_hygiene.text.reading import labels, stories
 from memory_hygiene.text.reading.events import is_about_work
@@ -28,20 +26,6 @@ def _shelter(segment: list[Unit]) -> None:
             host = unit
 
 
-def _lead_in(segment: list[Unit]) -> None:
-    """A time before a comma belongs to the stale words after it."""
-    for following, unit in pairwise(reversed(segment)):
-        hinted = HINT <= unit.lean < following.lean and not unit.verb.tense and not stories.may_last(unit)
-        if following.lean >= LIKELY and following.joint == "comma" and hinted:
-            unit.verdict = unit.verdict._replace(lean=following.lean)
-
-
-def _reports_setup(unit: Unit) -> bool:
-    """Whether a unit is a machine and a participle, and no more: "bridge linked"."""
-    ends = unit.verb.tense == "participle" and unit.verb.at + 1 == len(unit.hits) > 1
-    return ends and unit.lean > FIRM and "world" in unit.hits[-2][0]
-
-
 def _under_date(sentence: list[Unit]) -> None:
     """After a date that heads a sentence, a weak sign is enough."""
     dated = False
@@ -50,8 +34,6 @@ def _under_date(sentence: list[Unit]) -> None:
         settled = unit.verdict.carries == "result" and not is_about_work(unit) and "changed" not in unit.verb.kinds
         if dated and unit.lean >= HINT and not settled and not stories.may_last(unit):
             unit.confirm()
-        elif dated and _reports_setup(unit):
-            unit.verdict = Verdict("event", SURE, (unit.verb.word,))
         heads = unit is sentence[0] and len(unit.hits) < 3 and bool(unit.dates) and unit.lean >= HINT
         dated = dated or heads or labels.is_dated_label(unit)
 
@@ -69,7 +51,6 @@ def _weigh_sentence(sentence: list[Unit]) -> None:
         frame, guard = labels.under_labels(segment, frame, guard)
         if len(segment) > 1 and not frame:
             _shelter(segment)
-            _lead_in(segment)
         if segment[-1].lean == FIRM or (frame and frame.nature == "status" and segment[0].joint == "semi"):
             frame = None
     stories.follow(sentence)
@@ -100,7 +81,6 @@ def _weigh_asides(unit: Unit) -> None:
     for _, held in unit.asides:
         for sentence in sentences(held):
             _weigh_sentence(sentence)
-        stories.corroborate(held)
         for one in held:
             _weigh_aside(unit, one)
 
@@ -112,8 +92,6 @@ def _weigh_line(line: list[Unit], frame: Verdict | None) -> None:
         if frame:
             labels.rescue_or_take(sentence, frame)
     if any(unit.lean >= HINT for unit in line):
-        stories.confirm_restated(line)
-        stories.corroborate(line)
         stories.carry_on(line)
     for unit in line:
         _weigh_asides(unit)

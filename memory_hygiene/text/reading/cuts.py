@@ -5,7 +5,7 @@ from typing import cast
 from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.cues import DATE, NUMBER, VERSION
-from memory_hygiene.text.reading.decision import WARN
+from memory_hygiene.text.reading.decision import CERTAIN, WARN
 from memory_hygiene.text.reading.groups import bracketed, lines, with_asides
 from memory_hygiene.text.reading.labels import names_finished
 from memory_hygiene.text.reading.signs import FIRM, LIKELY, NOTHING_SAID, SURE, Scan, Unit
@@ -65,7 +65,8 @@ def _explains(run: list[Unit], kept: Unit) -> bool:
     attached = kept.joint not in _NEW_SENTENCE
     if attached and kept.opens_with("consequence") and "frequency" not in kept.found:
         return True
-    if any(unit.is_timed for unit in run):
+    unrelated = kept.joint in _APART and all(unit.chance >= CERTAIN for unit in run)
+    if unrelated or any(unit.is_timed for unit in run):
         return False
     return attached or ("frequency" not in kept.found and any("trouble" in unit.found for unit in run))
 

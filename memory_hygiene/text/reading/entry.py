@@ -13,7 +13,7 @@ from memory_hygiene.text.reading.context import weigh
 from memory_hygiene.text.reading.cuts import find_cuts
 from memory_hygiene.text.reading.decision import decide
 from memory_hygiene.text.reading.groups import with_asides
-from memory_hygiene.text.reading.headings import frame_of
+from memory_hygiene.text.reading.headings import frame_of, shelters
 from memory_hygiene.text.reading.marks import find_marks
 from memory_hygiene.text.reading.procedures import find_procedure
 from memory_hygiene.text.reading.shapes import mark_leftovers
@@ -92,16 +92,32 @@ def _cuts(scan: Scan, stale: bool) -> list[Cut]:
     return cuts
 
 
-def final_cuts(text: str, cuts: tuple[Cut, ...], today: date, headings: tuple[str, ...] = ()) -> tuple[Cut, ...]:
-    """The cuts of a reading, none of them sure if making them would lay more text open to cutting.
-
-    That text owed its sense to what was cut, and the next morning would recommend losing it.
-    """
+def _further(text: str, cuts: tuple[Cut, ...], today: date, headings: tuple[str, ...]) -> str:
+    """What a second reading would cut for sure, in small letters."""
     sure = [cut.span for cut in cuts if cut.sure]
     left = trim.cut(text, sure) if sure else ""
-    if left and any(cut.sure for cut in read(left, today, headings).cuts):
-        return tuple(cut._replace(sure=False) for cut in cuts)
-    return cuts
+    return (
+        "\n".join(left[slice(*cut.span)] for cut in read(left, today, headings).cuts if cut.sure).lower()
+        if left
+        else ""
+    )
+
+
+def final_cuts(text: str, cuts: tuple[Cut, ...], today: date, headings: tuple[str, ...] = ()) -> tuple[Cut, ...]:
+    """The cuts of a reading, settled so that the next morning finds nothing more to recommend.
+
+    A likely cut that would be sure by then is sure now. If the cuts would lay any other text open, none is sure:
+    that text owed its sense to what was cut.
+    """
+    further = _further(text, cuts, today, headings)
+    if not further:
+        return cuts
+    wider = tuple(
+        cut._replace(sure=True) if cut.likely and text[slice(*cut.span)].lower() in further else cut for cut in cuts
+    )
+    if wider != cuts and not _further(text, wider, today, headings):
+        return wider
+    return tuple(cut._replace(sure=False) for cut in cuts)
 
 
 def parse(scan: Scan, frame: Verdict | None) -> tuple[Span, bool] | None:
@@ -126,7 +142,7 @@ def read(
     if not code:
         frame = frame_of(headings, today) if headings else None
         procedure = parse(scan, frame)
-        decide(scan, frame is not None)
+        decide(scan, frame is not None, bool(headings) and shelters(headings, today))
     lasting = [unit for unit in units if unit.lean < LIKELY]
     stale = len(lasting) < len(units)
     cuts = _cuts(scan, stale) if not code and (stale or scan.dates or VERSION in scan.kinds) else []

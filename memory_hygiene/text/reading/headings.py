@@ -40,9 +40,18 @@ def _opinion(heading: str, today: date) -> Verdict | None:
     return Verdict("event", SURE if first is units[0] else LIKELY, evidence) if first else None
 
 
+def _innermost(headings: tuple[str, ...], today: date) -> Verdict | None:
+    return next(filter(None, (_opinion(heading, today) for heading in reversed(headings))), None)
+
+
+def shelters(headings: tuple[str, ...], today: date) -> bool:
+    """Whether the innermost heading with an opinion announces rules, lessons or preferences."""
+    return _innermost(headings, today) is _KEEPS
+
+
 def frame_of(headings: tuple[str, ...], today: date) -> Verdict | None:
     """The verdict for entries that do not speak for themselves. The innermost heading with an opinion gives it."""
-    opinion = next(filter(None, (_opinion(heading, today) for heading in reversed(headings))), None)
+    opinion = _innermost(headings, today)
     return None if opinion is _KEEPS else opinion
 
 

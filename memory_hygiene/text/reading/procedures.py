@@ -13,12 +13,21 @@ _ARROWS = ("→", "->")
 _STANDING = frozenset({"rule", "preference", "lesson"})
 
 
+def _stops_a_thing(unit: Unit) -> bool:
+    """Whether a "stop" is a step, as in "stop postgres". "Stop apologising" is a rule."""
+    words = [word for kinds, word in unit.hits if not _STANDING.isdisjoint(kinds)]
+    return words == ["stop"] and not any(word.endswith("ing") for _, word in unit.hits[:3])
+
+
 def _numbered(scan: Scan) -> list[Unit]:
     starts = {end for _, end in steps(scan.filled)}
     if len(starts) < _MIN_STEPS:
         return []
     listed = [unit for unit in scan.units if unit.start in starts]
-    other = sum(unit.has(_STANDING) or unit.lean >= HINT or "mapping" in unit.found for unit in listed)
+    other = sum(
+        (unit.has(_STANDING) and not _stops_a_thing(unit)) or unit.lean >= HINT or "mapping" in unit.found
+        for unit in listed
+    )
     return listed if len(listed) >= _MIN_STEPS and other * 2 < len(listed) else []
 
 
@@ -30,7 +39,7 @@ def _chained(scan: Scan) -> list[Unit]:
 
 def _is_step(unit: Unit) -> bool:
     ordered = unit.verb.tense == "command" and "rule" not in unit.found and not unit.opens_with("negation")
-    return unit.lean < HINT and ("sequence" in unit.found or ordered)
+    return unit.lean < HINT and ("sequence" in unit.found or ordered or _stops_a_thing(unit))
 
 
 def _sequenced(scan: Scan) -> list[Unit]:
@@ -52,7 +61,8 @@ def _title(scan: Scan, first: Unit) -> list[Unit]:
 
 def _is_rule(unit: Unit) -> bool:
     """Whether a step says more than what to do next."""
-    return ("rule" in unit.found and "sequence" not in unit.found) or "preference" in unit.found
+    ruled = "rule" in unit.found and "sequence" not in unit.found and not _stops_a_thing(unit)
+    return ruled or "preference" in unit.found
 
 
 def find_procedure(scan: Scan) -> tuple[Span, bool] | None:

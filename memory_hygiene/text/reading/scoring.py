@@ -18,7 +18,7 @@ from memory_hygiene.text.reading.neighbours import Context, in_doubt, within
 from memory_hygiene.text.reading.signs import Scan, Unit
 
 LIMIT = 7.0  # of a score, so that no one unit outweighs all that is around it
-_TELLING = 0.2  # the weight from which a word is worth quoting
+_TELLING = 0.4  # the weight from which a word is worth quoting
 _UNSEEN = (0.0, 0.0, 0.0)
 _REMEMBERED = 1 << 16
 

@@ -1,16 +1,13 @@
 """A story runs over several clauses. Its sure ones vouch for the weak ones beside them."""
 
-from itertools import pairwise
-
 from memory_hygiene.text.cues import DATE, NUMBER, THING
 from memory_hygiene.text.reading.events import DEEDS, is_about_work, leads_somewhere
-from memory_hygiene.text.reading.groups import SENTENCE, bracketed, sentences
+from memory_hygiene.text.reading.groups import bracketed, sentences
 from memory_hygiene.text.reading.labels import GENERAL, is_dated_label, names_finished
 from memory_hygiene.text.reading.signs import ANCHORED, FIRM, HINT, LIKELY, SILENT, SURE, Unit, Verdict
 
 _TOLD = ("past", "participle", "progressive")
 _CLOSE = ("comma", "colon", "dash")
-_NEAR = 8  # units
 
 
 def may_last(unit: Unit) -> bool:
@@ -91,55 +88,6 @@ def follow(sentence: list[Unit]) -> None:
         tells = unit.lean >= LIKELY and (not names_finished(unit) or _lists_repairs(unit))
         story = unit.verdict if tells else None
         leading = (leading or unit.joint != "comma") and (story is not None or unit.label or unit.lean == HINT)
-
-
-def _agree(one: Unit, other: Unit) -> bool:
-    """Whether two doubtful clauses of one sentence add up: "script rewritten, old jobs removed"."""
-    if other.joint in SENTENCE or one.label or max(one.lean, other.lean) < LIKELY:
-        return False
-    return all(is_about_work(unit) and unit.verb.tense in _TOLD and _fits_clause(unit) for unit in (one, other))
-
-
-def _same_tally(unit: Unit, after: Unit) -> bool:
-    """Whether a bare count heads a list of tallies: "4 to do, 2 doing, 11 done"."""
-    counts = after.joint == "comma" and all(one.hits and NUMBER in one.hits[0][0] for one in (unit, after))
-    return counts and unit.lean == SILENT and "tally" in after.found and "measure" not in unit.found
-
-
-def corroborate(line: list[Unit]) -> None:
-    """A weak sign counts beside a sure one, before or after it."""
-    for before, unit in pairwise(line):
-        if _agree(before, unit):
-            before.confirm()
-        if before.lean == SURE and not unit.label and _fits(unit, unit.joint):
-            unit.confirm()
-    for after, unit in pairwise(reversed(line)):
-        if after.lean < SURE:
-            continue
-        # "Helped with a crash. Root cause was…": what explains a story shows that it was one.
-        explained = "episode" in after.found and after.opens_with("anaphor") and unit.verb.tense == "past"
-        if _same_tally(unit, after):
-            unit.verdict = after.verdict
-        elif _fits(unit, after.joint) or (explained and _is_open_to_doubt(unit)):
-            unit.confirm()
-
-
-def confirm_restated(line: list[Unit]) -> None:
-    """An event may go if what it led to, or the taste that it showed, is said again in text that lasts."""
-    for index, unit in enumerate(line):
-        if unit.verdict.carries == "reaction":
-            later = line[index + 1 : index + _NEAR]
-            said = any(other.lean == FIRM and "consequence" not in other.found for other in later)
-            restated = said and "reacted" in unit.found and any("rule" in other.found for other in later)
-        elif unit.verdict.carries == "result":
-            targets = [at for at, (kinds, _) in enumerate(unit.hits) if "target" in kinds]
-            named = [word for kinds, word in unit.hits[targets[-1] + 1 :] if not kinds - {"world"}] if targets else []
-            near = (other for other in line[max(0, index - _NEAR) : index + _NEAR] if other.lean < HINT)
-            restated = bool(named) and any(word == named[0] for other in near for _, word in other.hits)
-        else:
-            continue
-        if restated:
-            unit.confirm()
 
 
 def _opening(line: list[Unit]) -> Unit | None:

@@ -1,5 +1,6 @@
 """The marked entries in entries/, by file and line."""
 
+import re
 from datetime import date
 from pathlib import Path
 
@@ -20,3 +21,10 @@ def letters(text):
 
 def trimmed(text):
     return cut(text, [one.span for one in read(text, TODAY).cuts if one.sure])
+
+
+def written(*names):
+    """Entries from training/, without their marks."""
+    files = (Path(__file__).parent / "training" / f"{name}.txt" for name in names)
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()[1:] if line]
+    return [re.sub("[⟦⟧⟨⟩]", "", line).replace("⏎", "\n") for line in lines]

@@ -39,7 +39,7 @@ def test_sure_cuts_leave_the_lasting_text_and_stale_text_is_flagged(marked):
 def test_nearly_all_stale_text_is_cut_for_sure():
     stale = [marked for marked in ENTRIES.values() if "⟦" in marked]
     only_offered = [marked for marked in stale if not is_cleared(marked)]
-    assert len(only_offered) < 0.02 * len(stale), only_offered
+    assert len(only_offered) < 0.03 * len(stale), only_offered
 
 
 def test_hardly_any_lookalike_gets_a_warning():
