@@ -10,7 +10,7 @@ from typing import Literal
 from memory_hygiene.model import EntryKind, Span
 from memory_hygiene.stores.markdown.tokens import block_tokens
 
-Kind = Literal["text", "item", "row", "code", "html", "heading", "header", "rule", "frontmatter", "marker"]
+Kind = Literal["text", "item", "row", "code", "html", "heading", "label", "header", "rule", "frontmatter", "marker"]
 
 PROBE = "\n\n# Next"  # a heading, unless the text before it was left open
 _ENTRY_KINDS: dict[Kind, EntryKind] = {"text": "text", "html": "text", "item": "item", "row": "row", "code": "code"}

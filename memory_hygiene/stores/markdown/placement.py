@@ -1,10 +1,11 @@
-"""Where a new entry goes: under no heading that would change what it means."""
+"""Where a new entry goes: under no heading or lead-in that would change what it means."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from memory_hygiene.stores.markdown.blocks import Block, is_open
+from memory_hygiene.stores.markdown.leads import is_lead, leads_over
 from memory_hygiene.stores.markdown.splice import Splice
 from memory_hygiene.stores.markdown.wording import addition
 
@@ -42,6 +43,9 @@ def insertion(text: str, blocks: Sequence[Block], new: str, topic: bool) -> Spli
     section = _section(text, blocks, topic)
     usable = [index for index in section if blocks[index].kind not in ("rule", "marker")]
     if usable and usable[-1] == len(blocks) - 1 and is_open(text[blocks[-1].start :]):
+        usable.pop()
+    over = leads_over(blocks, text)
+    while usable and (over[usable[-1]] or is_lead(blocks[usable[-1]], text)):
         usable.pop()
     last = blocks[usable[-1]] if usable else None
     at = last.end if last else 0

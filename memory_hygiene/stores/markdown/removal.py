@@ -1,9 +1,10 @@
-"""What goes with a removed entry: headings and table headers left empty, spare rules and blank lines."""
+"""What goes with a removed entry: headings, labels and table headers left empty, spare rules and blank lines."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from memory_hygiene.stores.markdown.blocks import Block
+from memory_hygiene.stores.markdown.leads import leads, leads_over
 from memory_hygiene.stores.markdown.splice import Splice
 
 
@@ -17,12 +18,12 @@ def _owned(blocks: Sequence[Block], index: int) -> range:
     return range(index + 1, end)
 
 
-def with_emptied(blocks: Sequence[Block], removed: set[int], spared: int | None) -> set[int]:
+def with_emptied(text: str, blocks: Sequence[Block], removed: set[int], spared: int | None) -> set[int]:
     """The removed blocks, and those that stood there only for their sake."""
-    gone = set(removed)
+    gone, held = set(removed), dict(leads(blocks, text))
     for index in reversed(range(len(blocks))):
-        if blocks[index].kind in ("heading", "header") and index != spared:
-            content = [inner for inner in _owned(blocks, index) if blocks[inner].kind != "rule"]
+        if blocks[index].kind in ("heading", "label", "header") and index != spared:
+            content = [inner for inner in held.get(index) or _owned(blocks, index) if blocks[inner].kind != "rule"]
             if content and gone.issuperset(content):
                 gone.update(range(index, content[-1]))
     kept = [-1, *(index for index in range(len(blocks)) if index not in gone), len(blocks)]
@@ -32,6 +33,15 @@ def with_emptied(blocks: Sequence[Block], removed: set[int], spared: int | None)
             spare = [index for index in (after, before) if 0 <= index < len(blocks) and blocks[index].kind == "rule"]
             gone.update(spare[:1])
     return gone
+
+
+def partings(text: str, blocks: Sequence[Block], gone: set[int]) -> Iterator[Splice]:
+    """A rule before each block that would otherwise slip under a lead-in that was never meant for it."""
+    before = leads_over(blocks, text)
+    kept = [index for index in range(len(blocks)) if index not in gone]
+    for index, over in zip(kept, leads_over([blocks[index] for index in kept], text), strict=True):
+        if index - 1 in gone and not set(over) <= set(before[index]):
+            yield Splice(blocks[index].start, blocks[index].start, "***\n\n")  # `---` could underline a heading
 
 
 def removals(text: str, blocks: Sequence[Block], gone: set[int]) -> Iterator[Splice]:

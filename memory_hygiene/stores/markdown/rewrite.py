@@ -8,7 +8,7 @@ from memory_hygiene.stores.files import decode
 from memory_hygiene.stores.markdown.blocks import Block, terminated
 from memory_hygiene.stores.markdown.entries import Dialect
 from memory_hygiene.stores.markdown.placement import insertion, title_index
-from memory_hygiene.stores.markdown.removal import removals, with_emptied
+from memory_hygiene.stores.markdown.removal import partings, removals, with_emptied
 from memory_hygiene.stores.markdown.splice import Splice, mover, narrowed, splice_bytes
 from memory_hygiene.stores.markdown.wording import replacement, tidy
 
@@ -32,8 +32,8 @@ class _Draft:
         entries = [index for index, block in enumerate(self.blocks) if block.entry_kind]
         new = {entries[number - 1]: text for number, text in texts.items()}
         title = title_index(self.text, self.blocks, self.topic) if keep_title else None
-        gone = with_emptied(self.blocks, {index for index, text in new.items() if not text}, title)
-        splices = list(removals(self.text, self.blocks, gone))
+        gone = with_emptied(self.text, self.blocks, {index for index, text in new.items() if not text}, title)
+        splices = [*removals(self.text, self.blocks, gone), *partings(self.text, self.blocks, gone)]
         for index in new.keys() - gone:
             block = self.blocks[index]
             splices.append(narrowed(self.text, *block.span, replacement(self.text, block, new[index])))
@@ -50,11 +50,11 @@ class _Draft:
             raw = splice_bytes(self.raw, splices)
             text, move = decode(raw)[0], mover(splices)
             blocks = self.dialect.blocks(text)
-            found = {(block.kind, block.start, block.span[1]) for block in blocks}
+            found = {(_form(block), block.start, block.span[1]) for block in blocks}
             broken = [
                 index
                 for index, block in kept.items()
-                if (block.kind, move(block.start), move(block.span[1] - 1) + 1) not in found
+                if (_form(block), move(block.start), move(block.span[1] - 1) + 1) not in found
             ]
             if not broken and _headings(blocks) == _headings(list(kept.values())):
                 return raw
@@ -66,6 +66,11 @@ class _Draft:
         line = self.text.count("\n", 0, kept[broken[0]].start if broken else splices[0].start) + 1
         cause = f"the edit would change how the Markdown around line {line} of {self.name} is read"
         raise RefusedError(cause, "Reword the new text, or edit that place by hand.")
+
+
+def _form(block: Block) -> str:
+    """Whether a paragraph is a label depends on what follows it."""
+    return "text" if block.kind == "label" else block.kind
 
 
 def _headings(blocks: Sequence[Block]) -> int:

@@ -1,6 +1,10 @@
 """Fitting new text to the place that it goes to."""
 
+import re
+
 from memory_hygiene.stores.markdown.blocks import PROBE, Block, scan
+
+_CHILD = re.compile(r"^([ \t]++)(?:[-*+]|[0-9]++[.)])[ \t]++(.*)", re.MULTILINE)
 
 
 def tidy(text: str) -> str:
@@ -37,6 +41,20 @@ def _row(text: str) -> str:
     return line if [block.kind for block in scan(f"|a|\n|-|\n{line}")] == ["header", "row"] else f"| {line} |"
 
 
+def _words(line: str) -> set[str]:
+    return set(re.findall(r"\w+", line.partition("\n")[0].casefold()))
+
+
+def _promoted(old: str, new: str) -> str | None:
+    """Where a child has taken its parent's place, the text with that child's siblings raised beside it."""
+    words = _words(new)
+    child = next((child for child in _CHILD.finditer(old) if words <= _words(child[2])), None)
+    if child is None or words <= _words(old):
+        return None
+    raised = re.sub(f"\n{child[1]}", "\n", new)
+    return raised if all(block.kind == "item" for block in scan(f"- {raised}")) else None
+
+
 def replacement(source: str, block: Block, text: str) -> str:
     """What takes the place of a block's text."""
     if block.kind == "row":
@@ -47,7 +65,7 @@ def replacement(source: str, block: Block, text: str) -> str:
     if source[block.start : line].lstrip().startswith("<!--") and "\n" not in block.text(source):
         return _one_line(text)  # the host's marker holds for a bullet of one line only
     marker = source[line : block.span[0]]
-    return _under(marker if marker.strip() else "-".ljust(len(marker)), text)
+    return _promoted(block.text(source), text) or _under(marker if marker.strip() else "-".ljust(len(marker)), text)
 
 
 def addition(text: str, marker: str | None) -> str:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_hygiene.stores.markdown.blocks import Block, scan
+from memory_hygiene.stores.markdown.blocks import Block
 from memory_hygiene.stores.markdown.entries import Dialect
 
 _ABOVE = r"<!-- ?openclaw-memory-(?:promotion|lineage):[^\s<>]{1,300} ?-->"
@@ -42,7 +42,7 @@ def _belongs(marker: Block, block: Block, text: str) -> bool:
 class OpenClawDialect(Dialect):
     def blocks(self, text: str) -> Sequence[Block]:
         blocks: list[Block] = []
-        for block in scan(text):
+        for block in super().blocks(text):
             if block.kind == "html" and re.fullmatch(MARKER, block.text(text)):
                 block = replace(block, kind="marker")
             elif block.kind in ("item", "text"):

@@ -51,7 +51,7 @@ def test_each_kind_of_block_is_an_entry_with_its_headings():
 
 
 def test_a_row_knows_its_header():
-    assert [entry.context for entry in entries(SAMPLE) if entry.context] == ["| Glaze | Cone |"] * 2
+    assert [entry.context for entry in entries(SAMPLE) if entry.kind == "row"] == ["| Glaze | Cone |"] * 2
 
 
 def test_line_ends_and_a_bom_do_not_change_the_entries():

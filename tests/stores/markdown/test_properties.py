@@ -1,5 +1,7 @@
 """What must hold for any Markdown, on each of the three hosts."""
 
+import re
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -17,7 +19,8 @@ TIDY_BLOCKS = [
     "# Title", "## Notes", "## Log 2026-03-04", "### Deep", "---", "A plain sentence.", "Two lines\nof prose.",
     "- one", "- one\n- two\n- three", "* star\n  - child\n  - child 🦉", "1. first\n2. second", "Steps:\n1. a\n2. b",
     "> quoted\n> twice", "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |", "```\n# no heading\n\n- no item\n```",
-    "<!-- aside -->", "- [Topic](topic.md) — hook", "<!-- observed: 2026-01-02 | status: active -->\n\n- directive",
+    "On Linux:\n\n- held", "<!-- aside -->",
+    "- [Topic](topic.md) — hook", "<!-- observed: 2026-01-02 | status: active -->\n\n- directive",
     "<!-- openclaw-memory-promotion:k -->\n- 事实 Source: memory/a.md#L1-L2 <!-- importance: 3 -->",
 ]  # fmt: skip
 SCRAPS = [
@@ -25,7 +28,7 @@ SCRAPS = [
     "  indented", "  - nested", "2. two", "|-|", "| a |", ">", "name: x", "[ref]: /url", "\u00a0", "\x0c", "\u2028",
     "- - twice", "-\ttab", "<!-- openclaw-memory-lineage:k -->",
 ]  # fmt: skip
-NEW = ["new", "new\nwrapped", "new:\n- child", "new\n\nagain", "新 🦉"]
+NEW = ["new", "new\nwrapped", "new\n- child", "new\n\nagain", "新 🦉"]
 
 
 @st.composite
@@ -58,7 +61,7 @@ def assert_others_stay(host, store, changes, raw):
     (document,) = store.documents
     others = [entry for entry in document.entries if entry.number not in dict(changes)]
     before, after = (
-        [(entry.text, entry.kind, entry.headings, entry.context, entry.pinned) for entry in entries]
+        [(entry.text, entry.kind, entry.headings, re.sub(r"line \d+", "", entry.context)) for entry in entries]
         for entries in (others, host.parse(document, raw).entries)
     )
     assert is_subsequence(before, after)

@@ -45,7 +45,7 @@ def test_replacing(source, number, text, expected):
         ("a\n\n---\n\n## B\nb\n\n---\n\n## C\nc\n", [2], "a\n\n---\n\n## C\nc\n"),
         ("a\n\n---\n\nb\n", [2], "a\n"),
         ("---\nk: v\n---\n\na\n\nb\n", [1], "---\nk: v\n---\n\nb\n"),
-        ("Steps:\n1. a\n2. b\n", [2], "Steps:\n\n2. b\n"),
+        ("Steps:\n1. a\n2. b\n", [1], "Steps:\n\n2. b\n"),
         ("- a\n\nb\n\n    code\n", [2], "- a\n\n---\n\n    code\n"),
         ("- a\r- b\n\nc\n", [2], "- a\r\r\nc\n"),
     ],
