@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.hosts.helper import example
+from tests.hosts.helper import audited, example
 from tests.product import run, write_files
 
 AGENTS = {
@@ -81,3 +81,19 @@ def test_a_machine_with_hermes_alone_imports_no_other_parser_and_no_sdk(user_hom
     imported = {line.split("'")[1].removeprefix("memory_hygiene.") for line in lines if line.startswith("import '")}
     assert "stores.hermes.host" in imported
     assert not imported & {"stores.markdown.blocks", "stores.export", "judge", "json5", "anthropic", "openai"}
+
+
+@pytest.mark.parametrize(
+    ("project", "sign", "host"),
+    [
+        ("copy/projects/app", "copy/settings.json", "claude-code"),
+        ("copy/projects/app", "copy/projects/app/0a1b2c3d-0000-4000-8000-0a1b2c3d4e5f.jsonl", "claude-code"),
+        (".claude-work/projects/app", "other", "claude-code"),
+        ("copy/projects/C--code-app", "other", "claude-code"),
+        ("copy/projects/app", "copy/projects/app/settings.json", "markdown"),
+    ],
+)
+def test_a_free_form_index_is_told_by_what_lies_around_it(tmp_path, project, sign, host):
+    write_files(tmp_path, {f"{project}/memory/MEMORY.md": "- Use tabs.\n", sign: "{}"})
+    for path in (tmp_path / project / "memory", (tmp_path / project).parents[1]):
+        assert audited(path)["host"] == host

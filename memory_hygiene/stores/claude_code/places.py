@@ -13,6 +13,9 @@ from memory_hygiene.stores.structured import dig, parse_json
 FOLDER = "memory"
 PROJECTS = "projects"
 _OWN_FILES = {".consolidate-lock", ".memdir-lock", ".bm25-index.json", ".project-path.json", ".ask-before-move"}
+_CONFIG_FILES = {"settings.json", "history.jsonl", "shell-snapshots"}
+_PATH_NAME = re.compile(r"-|[A-Z]--")  # an absolute path, with a dash for each slash
+_SESSIONS = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.jsonl|sessions-index\.json")
 _REPOSITORY = {"README.md", "AGENTS.md", "CLAUDE.md"}
 _TYPED = re.compile(
     r"""^[ \t]*+(?:type: *+["']?(?:user|feedback|project|reference)\b|node_type: *+memory|originSessionId:)""",
@@ -63,8 +66,16 @@ def projects_under(folder: Path) -> list[Path]:
 
 
 def _is_in_project(folder: Path) -> bool:
-    """A project's folder is named after an absolute path, with a dash for each slash."""
-    return folder.match(f"{PROJECTS}/-*/{FOLDER}") or folder.match(f".claude/{PROJECTS}/*/{FOLDER}")
+    """`~/projects/app/memory` is an ordinary path, so it takes one more sign: a name, transcripts or settings."""
+    if not folder.match(f"{PROJECTS}/*/{FOLDER}"):
+        return False
+    project, config = folder.parent, folder.parents[2]
+    return (
+        bool(_PATH_NAME.match(project.name))
+        or config.name.startswith(".claude")
+        or any(map(_SESSIONS.fullmatch, names_in(project)))
+        or not _CONFIG_FILES.isdisjoint(names_in(config))
+    )
 
 
 def _is_topic(path: Path) -> bool:
