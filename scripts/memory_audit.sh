@@ -1,7 +1,7 @@
 #!/bin/sh
 # The nightly audit, for cron. Arguments go on to `memory-hygiene audit`.
 #   MEMORY=<file>  audit the store that holds this file
-#   USER=<file>    likewise; every login sets USER, so a value that is no file's path is ignored
+#   USER=<file>    likewise, as the user file; every login sets USER, so a value that is no file's path is ignored
 # With neither, and no PATH argument, it audits the configured stores, else those on this machine.
 set -eu
 
@@ -32,7 +32,7 @@ case ${USER:-} in
 */* | *.md)
     as_path "$USER"
     if [ -f "$file" ]; then
-        set -- "$file" "$@"
+        set -- "$file" --user-file "$file" "$@"
         unset USER
     fi
     ;;

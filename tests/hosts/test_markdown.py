@@ -1,7 +1,7 @@
 import pytest
 
 from tests.hosts.helper import audited, places
-from tests.product import contents, findings, make_plan, merge_all, write_files
+from tests.product import contents, findings, make_plan, merge_all, run, write_files
 
 RULE = "- Never deploy between 06:00 and 08:00, when the lane swimmers book\n"
 LOG = """\
@@ -78,3 +78,19 @@ def test_our_own_state_and_reports_inside_the_folder_are_not_memory(store):
     for _ in range(2):
         result = audited(store, "--state-dir", store / "state", "--report-dir", store / "log")
     assert [one["name"] for one in result["files"]] == ["MEMORY.md", "log/2026-01-02.md"]
+
+
+@pytest.mark.parametrize("names", [["MEMORY.md"], ["USER.md"], ["USER.md", "MEMORY.md"]], ids=" ".join)
+def test_the_two_memory_files_of_a_folder_are_one_store(store, names):
+    write_files(store, dict.fromkeys(("MEMORY.md", "USER.md", "other.md"), RULE))
+    result = audited(*(store / name for name in names))
+    assert [one["name"] for one in result["files"]] == ["MEMORY.md", "USER.md"]
+    assert len(places(result["findings"], "duplicate")) == 1
+
+
+@pytest.mark.parametrize("separator", ["\n\n", "\n§\n"], ids=["markdown", "hermes"])
+def test_a_user_file_of_any_name_has_the_user_ceiling(store, separator):
+    file = write_files(store, {"profile.md": separator.join("x" * 300 + end for end in "abcdef")}) / "profile.md"
+    flags = run("audit", file, "--user-file", file, "--format", "flags", expect=1).out
+    assert flags.startswith("[USER] ")
+    assert "/1375 " in flags

@@ -39,7 +39,7 @@ def test_each_sample_is_what_install_writes(name):
         ({}, []),
         ({"USER": "kim"}, []),
         ({"USER": "/no/such/USER.md"}, []),
-        ({"USER": "USER.md", "MEMORY": "/a b/MEMORY.md"}, ["/a b/MEMORY.md", "./USER.md"]),
+        ({"USER": "USER.md", "MEMORY": "/a b/MEMORY.md"}, ["/a b/MEMORY.md", "./USER.md", "--user-file", "./USER.md"]),
         ({"MEMORY": "~/m.md", "HOME": "/h"}, ["/h/m.md"]),
         ({"MEMORY": "-m.md"}, ["./-m.md"]),
     ],

@@ -34,7 +34,8 @@ class MarkdownHost(EditableHost):
 
     def detect(self, path: Path, forced: bool = False) -> Path | None:
         if path.name in ROLES and os.path.lexists(path):
-            return real(path.parent) / path.name  # its name gives it its ceiling, even as a symlink
+            # Its name gives it its ceiling, even as a symlink. The two are one store, which goes by the first.
+            return real(path.parent) / (MEMORY if os.path.isfile(path.parent / MEMORY) else path.name)
         if os.path.isdir(path):
             problems: list[str] = []
             return real(path) if forced or any(walk(path, problems)) or problems else None
@@ -47,8 +48,12 @@ class MarkdownHost(EditableHost):
             root, names = path, own_files(path, settings.destinations, problems, remarks)
         else:
             root, names = path.parent, [path.name]
+            if path.name == MEMORY and os.path.lexists(root / USER) and real(root / USER) != real(path):
+                names.append(USER)
         limits = {MEMORY: settings.memory_limit or MEMORY_LIMIT, USER: settings.user_limit or USER_LIMIT}
-        wanted = (unread(root, name, ROLES.get(name, "other"), limits.get(Path(name).name)) for name in names)
+        wanted = [unread(root, name, ROLES.get(name, "other"), limits.get(Path(name).name)) for name in names]
+        if names == [path.name] and str(real(path)) == settings.user_file:
+            wanted = [unread(root, path.name, "user", limits[USER])]
         documents = self._read(wanted, problems)
         if all(document.raw is None for document in documents):
             raise UnreadableError(f"{path} has no Markdown to audit", " ".join([*remarks, "Name a Markdown file."]))
@@ -89,7 +94,8 @@ class MarkdownHost(EditableHost):
         return instructions(store, self.render(store, edits))
 
     def limit_setting(self, document: Document) -> str:
-        return f"Set {'user' if Path(document.name).name == USER else 'memory'}_limit in the settings file."
+        about_user = document.role == "user" or Path(document.name).name == USER
+        return f"Set {'user' if about_user else 'memory'}_limit in the settings file."
 
     def refuses(self, text: str) -> str | None:
         return refusal(text)
