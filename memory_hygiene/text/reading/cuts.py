@@ -6,10 +6,10 @@ from memory_hygiene.model import Span
 from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.cues import DATE, NUMBER, VERSION
 from memory_hygiene.text.reading.decision import CERTAIN, WARN
-from memory_hygiene.text.reading.groups import bracketed, lines, with_asides
+from memory_hygiene.text.reading.groups import bracketed, lines, sentences, with_asides
 from memory_hygiene.text.reading.labels import names_finished
 from memory_hygiene.text.reading.signs import FIRM, LIKELY, NOTHING_SAID, SURE, Scan, Unit
-from memory_hygiene.text.reading.values import Category, Cut
+from memory_hygiene.text.reading.values import STANDING, Category, Cut
 
 REASONS = {
     "event": "This tells of a one-off event",
@@ -34,6 +34,8 @@ _CARRIED = {
 STAMP_WORDS = frozenset({"stamp", "on", "as-of", "since", "weekday", "article", DATE})
 _AROUND_MENDED = STAMP_WORDS | {"mended", "filler", "recent", "today", "now", "perfect", "be", "was", "have", VERSION}
 _NOT_A_NAME = frozenset({"was", "have", "be", "filler", "perfect", NUMBER})
+_NO_PRONOUN = frozenset({"that", "this", "again", "das", "так"})  # late in a rule, these mostly point at nothing
+_NEAR = 6  # units
 _NEW_SENTENCE = ("stop", "item")
 _APART = (*_NEW_SENTENCE, "semi")
 
@@ -71,10 +73,23 @@ def _explains(run: list[Unit], kept: Unit) -> bool:
     return attached or ("frequency" not in kept.found and any("trouble" in unit.found for unit in run))
 
 
-def _leans_on(scan: Scan, run: list[Unit], kept: Unit, first: bool) -> bool:
-    """Whether the unit after a run needs it: for its subject, or to say what "it" or "which" is."""
+def _points_back(after: list[Unit]) -> bool:
+    """Whether the sentence after a run is a rule about something that it does not name: "Never restart it"."""
+    rules = [
+        unit
+        for unit in sentences(after)[0]
+        if unit.verdict.nature in STANDING or (unit.lean < LIKELY and "negation" in unit.found)
+    ]
+    return any("pointer" in kinds and word not in _NO_PRONOUN for unit in rules for kinds, word in unit.hits)
+
+
+def _leans_on(scan: Scan, run: list[Unit], after: list[Unit], first: bool) -> bool:
+    """Whether the units after a run need it: for their subject, or to say what "it" or "which" is."""
+    kept = after[0]
     if not kept.hits or run[0].verdict.nature == "debris":
         return False
+    if _points_back(after):
+        return True
     attached = kept.joint not in _NEW_SENTENCE
     if attached and ("relative" in kept.hits[0][0] or (first and kept.lean > FIRM and run[-1].asides)):
         return True
@@ -160,7 +175,8 @@ def _line_cuts(scan: Scan, line: list[Unit], bracket: Span | None = None, suppor
         run = line[start:end]
         while place < len(kept) and kept[place] < end:
             place += 1
-        following = line[kept[place]] if place < len(kept) else None
+        after = line[kept[place] : kept[place] + _NEAR] if place < len(kept) else []
+        following = after[0] if after else None
         first = not bracket and (not kept or kept[0] >= start)
         span = bracket if bracket and len(run) == len(line) else (run[0].start, run[-1].end)
         doubt = ""
@@ -168,7 +184,7 @@ def _line_cuts(scan: Scan, line: list[Unit], bracket: Span | None = None, suppor
             span = word
         elif following and not bracket and following is line[min(end, len(line) - 1)] and _explains(run, following):
             doubt = _OCCASION
-        elif (following and not bracket and _leans_on(scan, run, following, first)) or (supports and not kept):
+        elif (following and not bracket and _leans_on(scan, run, after, first)) or (supports and not kept):
             doubt = _NEEDED
         elif (bracket or (kept and kept[0] < start)) and _only_mends(run):
             doubt = _STILL_OPEN

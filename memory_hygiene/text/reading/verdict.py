@@ -13,6 +13,7 @@ _GENERAL = frozenset({"habit", "condition"})
 _UNTENSED = frozenset({"act", "change"})  # verbs of languages that mark the past with a particle
 _TIMED = frozenset({"deadline", "occasion", "plan"})
 _TOLD = frozenset({"happened", "handled"})
+_PARTICIPLES = _TOLD | {"changed", "adopted", "stative", "past"}
 _NUMBERED = frozenset({NUMBER, VERSION})
 _PROGRESSION = frozenset({VERSION, "changed", "mapping", "former"})
 _REPORTS = frozenset({"today", "progress", "now", "plan"})
@@ -43,6 +44,15 @@ def _tense(unit: Unit) -> str:
     return "past" if tense == "participle" and is_reported(unit) else tense
 
 
+def _cuts_off(unit: Unit, ended: Dated) -> bool:
+    """Whether a date says which things are meant, and not by when: "never use records created before 1 March"."""
+    trios = zip(unit.hits, unit.hits[1:], unit.hits[2:], strict=False)
+    return any(
+        word == ended.lead and "sorting" in kinds and not _PARTICIPLES.isdisjoint(verb[0]) and is_plural(noun)
+        for noun, verb, (kinds, word) in trios
+    )
+
+
 def _expired(unit: Unit, tense: str, today: date) -> Verdict | None:
     found = unit.found
     if tense == "past" or "life" in found or "pinned" in found:
@@ -50,6 +60,8 @@ def _expired(unit: Unit, tense: str, today: date) -> Verdict | None:
     ended = _passed(unit, "until")
     # "before" and "by" also sort things: "orders before 2024 are in the archive".
     if ended and not (ended.lead in unit.words("till") or unit.has(_TIMED) or "wish" in found or ended.when.day):
+        return None
+    if ended and _cuts_off(unit, ended):
         return None
     due = ended or _passed(unit, "on", "bare")
     if not due or ("habit" in found and not (ended and ended.when.has_year)):

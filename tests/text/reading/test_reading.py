@@ -53,6 +53,24 @@ def test_what_stays_keeps_its_subject_and_its_truth(text, left):
     assert trimmed(text) == left
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On 2026-03-04 we migrated the billing service to Postgres. Never run VACUUM FULL on it.",
+        "Mail goes through mx1. Fixed the queue runner yesterday. Lesson: never restart it at noon.",
+        "2026-03-04 修复了同步脚本的问题，以后不要在白天运行它。",
+        "2026-03-04 починили скрипт sync.py. Больше не запускай его днём.",
+    ],
+)
+def test_an_event_that_a_rule_points_back_to_is_only_offered(text):
+    assert [one.sure for one in read(text, TODAY).cuts if one.category != "stamp"] == [False]
+
+
+def test_a_date_that_sorts_things_does_not_expire():
+    assert read("Never use records created before 2026-03-01.", TODAY).cuts == ()
+    assert read("Send the records before 2026-03-01.", TODAY).cuts[0].category == "expired"
+
+
 def test_a_trim_that_would_lay_more_text_open_is_only_offered():
     text = "Rule: fixed the login bug."
     label = Cut((0, 5), "stamp", True, "")
