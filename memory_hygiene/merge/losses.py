@@ -16,7 +16,7 @@ from memory_hygiene.merge.routes import unpointed
 from memory_hygiene.model import Proposal, Span
 from memory_hygiene.text import trim
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.loss import lost
+from memory_hygiene.text.loss import contradicted, lost
 from memory_hygiene.text.reading import Clause
 from memory_hygiene.text.spans import touches
 
@@ -157,8 +157,10 @@ def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
             clauses += [clause for other in study.items if other.entry.file == topic.name for clause in _lasting(other)]
         # Whether a fact is really an event is the editor's call. A rule or a procedure is not one.
         facts = [clause.text for clause in clauses if clause.nature == "fact"] if item.reading.clauses else [item.text]
-        yield from outcome.missing(item, [clause.text for clause in clauses if clause.nature != "fact"], findable)
-        yield from outcome.missing(item, facts, kept)
+        gone = outcome.missing(item, [clause.text for clause in clauses if clause.nature != "fact"], findable)
+        gone += outcome.missing(item, facts, kept)
+        # A true copy in a destination does not make up for a false one that the agent reads on every turn.
+        yield from gone or contradicted(_texts(clauses), [_bare(after or "")], _bare(item.text))
         yield from _secret_losses(choice, item, _dropped(parts), kept)
 
 

@@ -2,9 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from memory_hygiene.text.overlap.compare import bound_apart, is_insertion, narrows, polarity, shared, swapped
+from memory_hygiene.text.clauses import split
+from memory_hygiene.text.overlap.compare import (
+    bound_apart,
+    bounds,
+    is_insertion,
+    likeness,
+    narrows,
+    polarity,
+    shared,
+    swapped,
+)
+from memory_hygiene.text.overlap.conflict import conflict
+from memory_hygiene.text.overlap.index import entry_of
+from memory_hygiene.text.overlap.omissions import main_words, omissions
 from memory_hygiene.text.overlap.said import Echo, Search, dropped_denial, speaks_of_another
+from memory_hygiene.text.overlap.spelling import respelled
 from memory_hygiene.text.overlap.statement import CONDITIONS, Statement, keys_of
+from memory_hygiene.text.overlap.turns import has, reordered, softened, turned
 from memory_hygiene.text.overlap.verbatim import changed_clauses, fold, quotes
 from memory_hygiene.text.overlap.words import Word
 
@@ -25,18 +40,57 @@ def lost(lasting: Sequence[str], kept: Sequence[str], context: str = "") -> list
     return list(dict.fromkeys(loss for clause in clauses for loss in _losses(clause, search, known)))
 
 
+def contradicted(lasting: Sequence[str], stays: Sequence[str], context: str) -> list[str]:
+    """The clauses that `stays` now says otherwise. It may leave one out, but the agent believes what it does say.
+
+    `context` is the text that the clauses came from.
+    """
+    before = [*lasting, *(context[start:end] for start, end in split(context))]
+    search = Search(before, stays)
+    old, unchanged = [search.statement(clause) for clause in before], set(map(fold, before))
+    unchanged.update(fold(sentence.text) for sentence in entry_of(context, search.reader).sentences)
+    known = search.reader.keys(" ".join([context, *lasting]))
+    found = []
+    for clause, statement in zip(lasting, old, strict=False):
+        for echo in search.echoes(statement):
+            sentence = echo.sentence
+            if not _is_close(statement, echo) or fold(sentence.text) in unchanged:
+                continue
+            # It is the new form of whichever old clause it is most like.
+            best = max(likeness(other, sentence) for other in old)
+            heirs = (other for other in old if likeness(other, sentence) == best)
+            if likeness(statement, sentence) == best and all(_belies(other, echo, known) for other in heirs):
+                found.append(f'the sense of "{_shown(clause)}", which memory now says otherwise')
+    return list(dict.fromkeys(found))
+
+
+def _belies(statement: Statement, echo: Echo, known: set[str]) -> bool:
+    sentence = echo.sentence
+    if not sentence.is_rule and any(word.loose not in known for word in sentence.of_kind("literal") if "/" in word.raw):
+        return False  # it only says where the text went
+    if _reversal(statement, echo) or softened(statement, sentence) or conflict(statement, sentence):
+        return True
+    return bool(sentence.mood) and (_unconditioned(statement, echo) or _newly_limited(statement, sentence, known))
+
+
 def _losses(clause: str, search: Search, known: set[str]) -> list[str]:
     statement = search.statement(clause)
     shown, whole = _shown(clause), search.whole
     close = [echo for echo in search.echoes(statement) if _is_close(statement, echo)]
     full = [echo for echo in close if statement.terms.keys() <= echo.sentence.terms.keys()]
+    if not full and statement.kinds.isdisjoint(CONDITIONS | {"before", "after", "without"}):
+        full = close if all(_has_new_condition(echo.sentence, known) for echo in close) else []
     if statement.is_rule and full and all(_newly_limited(statement, echo.sentence, known) for echo in full):
         return [f'the reach of "{shown}", which now has a limit']
-    if search.affirms(clause):
+    if search.affirms(clause) and not (close and all(softened(statement, echo.sentence) for echo in close)):
         return []
     if not close:
         return [f'the clause "{shown}"', *_commands(statement, whole), *_paths(statement, whole)]
     return min((list(_changes(statement, echo, shown, whole)) for echo in close), key=len)
+
+
+def _has_new_condition(sentence: Statement, known: set[str]) -> bool:
+    return any(part[0].kind in CONDITIONS and keys_of(part).isdisjoint(known) for part in sentence.parts)
 
 
 def _newly_limited(statement: Statement, sentence: Statement, known: set[str]) -> bool:
@@ -73,48 +127,63 @@ def _is_close(statement: Statement, echo: Echo) -> bool:
 
 def _changes(statement: Statement, echo: Echo, shown: str, whole: str) -> Iterator[str]:
     sentence = echo.sentence
-    stance = polarity(statement, sentence)
-    undone = sentence.twice_denied and statement.negated and not statement.twice_denied
-    if undone or (stance == "opposed" and sentence.negated and not statement.negated):
-        yield f'the sense of "{shown}", which is now negated'
-    elif (
-        (stance == "opposed" and statement.negated)
-        or _frees(statement, echo)
-        or dropped_denial(statement, echo, ("never", "not", "without"))
-    ):
-        yield f'the negation in "{shown}"'
-    elif (
-        stance == "opposed"
-        or swapped(statement, sentence)
-        or _turns_time(statement, sentence)
-        or bound_apart(statement, sentence)
-    ):
-        yield f'the sense of "{shown}", which is now reversed'
+    if reversal := _reversal(statement, echo):
+        yield reversal.format(shown)
     values = [*_commands(statement, whole), *_values(statement, echo, whole)]
+    values = values or [f"the name {_shown(name)}" for name in respelled(statement, sentence)]
     yield from values
-    if stance != "equivalent" and (_drops_condition(statement, echo) or _drops_only(statement, sentence)):
+    if unconditioned := _unconditioned(statement, echo):
         yield f'the condition in "{shown}"'
-    if not statement.kinds.isdisjoint(("strong", "never")) and _softened(statement, sentence):
+    if softened(statement, sentence):
         yield f'the force of "{shown}"'
-    if not values and (
-        speaks_of_another(statement, echo) or _drops_item(statement, echo) or _drops_object(statement, echo)
+    if not (values or unconditioned) and (
+        speaks_of_another(statement, echo)
+        or _drops_item(statement, echo)
+        or _drops_object(statement, echo)
+        or _omitted(statement, echo)
     ):
         yield f'part of the clause "{shown}"'
 
 
-def _softened(statement: Statement, sentence: Statement) -> bool:
-    return "hedge" in sentence.kinds - statement.kinds and not (sentence.tagged("gate") or sentence.negated)
+def _reversal(statement: Statement, echo: Echo) -> str:
+    """How the sense has turned, with a place for the clause, or "" if it has not."""
+    sentence = echo.sentence
+    stance = polarity(statement, sentence)
+    undone = sentence.twice_denied and statement.negated and not statement.twice_denied
+    if undone or (stance == "opposed" and sentence.negated and not statement.negated):
+        return 'the sense of "{}", which is now negated'
+    if (
+        (stance == "opposed" and statement.negated)
+        or _frees(statement, echo)
+        or dropped_denial(statement, echo, ("never", "not", "without"))
+    ):
+        return 'the negation in "{}"'
+    if stance == "opposed" or any(test(statement, sentence) for test in (swapped, reordered, _turns_time, bound_apart)):
+        return 'the sense of "{}", which is now reversed'
+    return 'the sense of "{}", which has changed' if turned(statement, sentence) else ""
 
 
-def _drops_only(statement: Statement, sentence: Statement) -> bool:
-    """Whether "only" has gone with nothing in its place."""
-    had = any(word.low == "only" for word in statement.of_kind("mark"))
-    return (
-        had
-        and {word.low for word in sentence.of_kind("mark")} < {word.low for word in statement.of_kind("mark")}
-        and not sentence.negated
-        and sentence.terms.keys() <= statement.terms.keys()
+def _omitted(statement: Statement, echo: Echo) -> set[str]:
+    if not echo.sentence.terms.keys() <= statement.terms.keys():
+        return set()
+    return {omission.kind for omission in omissions(statement, echo.sentence, echo.entry.terms.keys())}
+
+
+def _unconditioned(statement: Statement, echo: Echo) -> bool:
+    return polarity(statement, echo.sentence) != "equivalent" and (
+        _drops_condition(statement, echo)
+        or _drops_mark(statement, echo.sentence)
+        or "condition" in _omitted(statement, echo)
     )
+
+
+def _drops_mark(statement: Statement, sentence: Statement) -> bool:
+    """Whether an "only" or an "at most" has gone with nothing in its place."""
+    if sentence.negated > statement.negated or not sentence.terms.keys() <= statement.terms.keys():
+        return False
+    only = has(statement, "only") and not (has(sentence, "only") or sentence.negated)
+    bound = "number" in sentence.kinds and bool(bounds(statement)) and not bounds(sentence)
+    return (only or bound) and sentence.kinds.isdisjoint({"except"} - statement.kinds)
 
 
 def _frees(statement: Statement, echo: Echo) -> bool:
@@ -138,12 +207,13 @@ def _follower(statement: Statement) -> str:
 
 
 def _drops_condition(statement: Statement, echo: Echo) -> bool:
+    words = main_words(statement)
     for part in statement.parts:
-        keys = keys_of(part)
-        if keys and part[0].kind in CONDITIONS and keys.isdisjoint(echo.entry.terms):
+        keys = keys_of(part) & keys_of(words)
+        if keys and part[0] in words and part[0].kind in CONDITIONS and keys.isdisjoint(echo.entry.terms):
             return echo.sentence.kinds.isdisjoint(CONDITIONS)
-    at = next((at for at, word in enumerate(statement.words) if word.kind in ("before", "after")), None)
-    when = keys_of(statement.words[at:]) if at else set()
+    at = next((at for at, word in enumerate(words) if word.kind in ("before", "after")), None)
+    when = keys_of(words[at:]) if at else set()
     return bool(when) and when.isdisjoint(echo.entry.terms) and echo.sentence.terms.keys() <= statement.terms.keys()
 
 

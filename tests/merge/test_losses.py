@@ -177,3 +177,30 @@ def test_a_rule_in_a_topic_file_goes_with_its_index_line(tmp_path):
     files = {"MEMORY.md": "- [Old](o.md) — DONE 2026-03-01\n", "o.md": topic}
     listed = refused(write_files(tmp_path / "memory", files), {1: {**REMOVE, "destinations": []}})
     assert ("Never reuse the old bucket" in listed, "[Old]" in listed) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Never force-push to main.", "Force-push to main."),
+        ("Never force-push to main.", "Never force-push to main. Force-push to main."),
+        ("Always sign release tags.", "You may sign release tags."),
+        ("Back up first, then migrate.", "Migrate first, then back up."),
+        ("Delete the logs only after Dagny agrees.", "Delete the logs."),
+        ("The wiki runs on port 8443.", "The wiki runs on port 9443."),
+        ("不要在周五部署。", "在周五部署。"),
+    ],
+)
+def test_memory_may_not_contradict_what_a_destination_holds(tmp_path, before, after):
+    fields = {**move("fact", "facts/ops.md", before), "after": after}
+    assert "says otherwise" in refused(hermes_home(tmp_path / "home", [before]), {1: fields})
+
+
+@pytest.mark.parametrize(
+    "after",
+    ["Never migrate production. Migrate staging.", "Run migrations on staging.", "Migration rules: facts/ops.md."],
+)
+def test_memory_may_say_less_than_a_destination(tmp_path, after):
+    before = "Never run migrations on production. Run migrations on staging."
+    fields = {**move("fact", "facts/ops.md", before), "after": after}
+    assert apply(hermes_home(tmp_path / "home", [before]), {1: fields}).code == 0

@@ -8,9 +8,6 @@ from memory_hygiene.text.overlap.turns import has, reordered, softened, turned
 from memory_hygiene.text.overlap.words import CONTENT, Word, steps
 
 _SHORT = 5  # terms
-_BOUNDS = dict.fromkeys(("above", "over", "at_least", "minimum", ">", "≥", ">=", "至少"), "floor") | dict.fromkeys(
-    ("below", "under", "at_most", "up_to", "max", "maximum", "<", "≤", "<=", "最多"), "ceiling"
-)
 
 Polarity = Literal["same", "equivalent", "unclear", "opposed"]
 
@@ -238,9 +235,13 @@ def difference(a: Statement, b: Statement) -> str:
     return "scope" if _narrower(a, b) or _narrower(b, a) or bound_apart(a, b) else ""
 
 
+def bounds(statement: Statement) -> set[str]:
+    return {form for form in ("floor", "ceiling") if has(statement, form)}
+
+
 def bound_apart(a: Statement, b: Statement) -> bool:
     """Whether one sets a floor where the other sets a ceiling."""
-    ours, theirs = ({_BOUNDS[word.low] for word in statement.words if word.low in _BOUNDS} for statement in (a, b))
+    ours, theirs = bounds(a), bounds(b)
     return bool(ours and theirs) and ours.isdisjoint(theirs) and a.negated == b.negated
 
 

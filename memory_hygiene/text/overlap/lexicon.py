@@ -9,7 +9,7 @@ from memory_hygiene.text.clauses import pattern
 _DATA = Path(__file__).parent / "data"
 _TAGS = ("gate", "single", "event", "generic", "manner", "filler", "locator")
 # Lists of words as they are written.
-_FORMS = ("suffixes", "derived", "verb", "habit", "aversion", "naming", "only", "or", "then", "but")
+_FORMS = ("suffixes", "derived", "verb", "habit", "aversion", "naming", "only", "or", "then", "but", "floor", "ceiling")
 # Common words that English does not share, and ranges of letters, by which a language's file is found to be needed.
 _MARKERS = {
     "de": "und nicht kein keine nie niemals immer ist für ohne bevorzugt nutzer benutzer der auf bitte zeitzone",

@@ -50,7 +50,7 @@ def _is_name(statement: Statement, at: int) -> bool:
     """As in "the folder builds" and "the builds folder"."""
     naming, blank = statement.lexicon.forms["naming"], Word("comma", "")
     before, word, after = [blank, *statement.words, blank][at : at + 3]
-    if word.low in naming:
+    if word.low in naming or word.exact in statement.lexicon.tags["single"]:  # "the file name"
         return False
     if max(before.low[:1], after.low[:1]) >= "\u0400":  # so is a Latin word in another script
         return word.low.isascii() or before.low in naming

@@ -91,10 +91,10 @@ def softened(firm: Statement, soft: Statement) -> bool:
         return False
     if firm.negated != soft.negated and (soft.negated or soft.tagged("gate")):
         return False  # "never without leave" is "may, with leave"
-    words = [Word("comma", ""), *soft.words]
+    words = [Word("comma", ""), *soft.words, Word("comma", "")]
     # "Not allowed" and "needs her OK" are firm.
     return any(
         word.kind == "hedge" and before.kind not in NEGATIONS and after.kind not in NEGATIONS
-        for before, word, after in zip(words, words[1:], [*words[2:], words[0]], strict=True)
+        for before, word, after in zip(words, words[1:], words[2:], strict=False)
         if not (word.low in ("ok", "okay") and firm.tagged("gate"))
     )
