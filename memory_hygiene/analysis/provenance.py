@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from memory_hygiene.analysis.gate import entry_ids
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.analysis.vanishing import note_losses
+from memory_hygiene.analysis.vanishing import UNREADABLE, note_losses
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Merge, Sighting
 from memory_hygiene.stores.base import EditableHost
@@ -13,6 +13,7 @@ from memory_hygiene.text.overlap import closest, says
 
 # Rewordings are matched pair by pair, so a store that was replaced wholesale is not searched for them.
 _MAX_PAIRS = 20_000
+_GARBLED = 0.2  # the share of a text that could not be decoded
 
 
 def as_it_was(host: EditableHost, store: Store, name: str, raw: bytes) -> Document:
@@ -60,10 +61,14 @@ def _removed_by(item: Item, merges: list[Merge]) -> str | None:
     return None
 
 
+def _is_garbled(text: str) -> bool:
+    return text.count(UNREADABLE) > _GARBLED * len(text)
+
+
 def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> None:
     store, known = study.store, study.ledger.entries
-    # What could not be read today has not vanished.
-    whole = {document.name for document in store.documents if not document.damage}
+    # What could not be read today has not vanished. A stray byte spoils only its own word.
+    whole = {document.name for document in store.documents if not (document.damage and _is_garbled(document.text))}
     absent = set() if store.problems else set(previous) - {document.name for document in store.documents}
     changed = [name for name in previous if name in whole | absent and previous[name] != study.snapshot.get(name)]
     earlier = snapshot_entries(host, store, previous, changed)

@@ -13,10 +13,12 @@ from memory_hygiene.state.ledger import Ledger, Loss
 from memory_hygiene.text import poison
 from memory_hygiene.text.masking import has_placeholder
 from memory_hygiene.text.overlap import Text, find_covered, missing, says
+from memory_hygiene.text.overlap.verbatim import changed_clauses
 from memory_hygiene.text.reading import read
 from memory_hygiene.text.spans import touches
 
 LOSS_DAYS = 30
+UNREADABLE = "\ufffd"  # stands for a bad byte
 
 
 def _approved(ledger: Ledger) -> set[str]:
@@ -40,10 +42,11 @@ def _clauses(study: Study, entry: Entry) -> dict[str, bool]:
     text = study.masker(entry.text).text  # the snapshot may be older than the knowledge of a secret
     reading = read(text, study.today, entry.headings, study.settings.history_words, entry.kind == "code")
     junk = [cut.span for cut in reading.cuts if cut.category != "stamp"]
-    return {
-        one.text: one.lasting and not touches(one.span, junk) and not has_placeholder(one.text) and one.text != WITHHELD
-        for one in reading.clauses
-    }
+    return {one.text: one.lasting and not touches(one.span, junk) and _is_legible(one.text) for one in reading.clauses}
+
+
+def _is_legible(clause: str) -> bool:
+    return not has_placeholder(clause) and clause != WITHHELD and UNREADABLE not in clause
 
 
 def _unsaid(study: Study, clauses: Sequence[str]) -> set[str]:
@@ -72,7 +75,12 @@ def _lost_tonight(study: Study, gone: Mapping[str, Entry], fresh: Sequence[Item]
     lost = _unsaid(study, lasting)
     if lasting and fresh:
         traces = Traces([clause for some in clauses.values() for clause in some], [item.text for item in fresh])
-        lost = {one for one in lasting if (not traces.reworded(one) if one in lost else _is_cut(study, traces, one))}
+        changed = {lasting[at] for at in changed_clauses(lasting, [item.text for item in fresh])}
+        lost = {
+            one
+            for one in lasting
+            if (one in lost and not traces.reworded(one)) or (one in changed and _is_cut(study, traces, one))
+        }
     return [
         Loss(id=key, file=gone[key].file, day=study.today.isoformat(), clauses=[one for one in some if one in lost])
         for key, some in watched.items()
@@ -80,7 +88,11 @@ def _lost_tonight(study: Study, gone: Mapping[str, Entry], fresh: Sequence[Item]
 
 
 def _is_cut(study: Study, traces: Traces, clause: str) -> bool:
-    return traces.lost_its_guard(clause) and not any(says(item.text, clause) for item in study.items)
+    if traces.lost_its_guard(clause) and not any(says(item.text, clause) for item in study.items):
+        return True
+    return any(
+        not traces.still_said(clause, piece, (one.text for one in study.items)) for piece in traces.cut_down(clause)
+    )
 
 
 def _still_lost(study: Study, losses: list[Loss], fresh: Sequence[Item]) -> list[Loss]:
@@ -89,7 +101,8 @@ def _still_lost(study: Study, losses: list[Loss], fresh: Sequence[Item]) -> list
     if not clauses or not texts:
         return losses
     traces = Traces(clauses, texts)
-    lost = {clauses[index] for index in missing(clauses, texts)} | set(filter(traces.lost_its_guard, clauses))
+    lost = {clauses[index] for index in missing(clauses, texts)}
+    lost.update(clause for clause in clauses if traces.lost_its_guard(clause) or traces.cut_down(clause))
     return [{**loss, "clauses": [one for one in loss["clauses"] if one in lost]} for loss in losses]
 
 

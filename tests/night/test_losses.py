@@ -205,3 +205,19 @@ def test_approved_edits_are_no_loss_however_slowly_the_agent_makes_them(tmp_path
     run("apply", file, "--approve", "p1,p2", "--allow-loss", "--via-agent", now=day(1), expect=0)
     digest(hermes_home(home, [RULE, entries(home)[2]]), 2)
     assert not found(hermes_home(home, [RULE]), "vanished", 3)
+
+
+def test_a_rule_lost_in_a_torn_write_is_named_and_the_torn_piece_is_not(tmp_path):
+    digest(hermes_home(tmp_path, [RULE, FACT]), 1)
+    (tmp_path / "memories/MEMORY.md").write_bytes(FACT.encode() + " 用户喜欢喝绿茶".encode()[:-1])
+    assert "vanished" in digest(tmp_path, 2)
+    assert [one["excerpt"] for one in found(hermes_home(tmp_path, [FACT]), "vanished", 3)] == [RULE.rstrip(".")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_loses_nothing(tmp_path, encoding):
+    texts = [RULE, "Always book the café near the Büro."]
+    digest(hermes_home(tmp_path, texts), 1)
+    file = tmp_path / "memories/MEMORY.md"
+    file.write_bytes(file.read_text("utf-8").encode(encoding))
+    assert not found(tmp_path, "vanished", 2) and not found(hermes_home(tmp_path, texts), "vanished", 3)
