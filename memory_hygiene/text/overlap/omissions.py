@@ -52,7 +52,8 @@ def omissions(statement: Statement, short: Statement, said: Set[str]) -> Iterato
         dense = run[0].low >= "\u3000"
         whole = dense or not (after and after[0].weight)
         if dense:  # a condition comes first there, so what trails is a story
-            gates = {word.kind for word in before + after if any(later.loose in said for later in telling[at:])}
+            around = [word for word in before if word.kind not in ("before", "after")] + after
+            gates = {word.kind for word in around if any(later.loose in said for later in telling[at:])}
         else:
             gates = {word.kind for word in before if not (after and after[0].kind in _SCOPES)}
         if whole and gates & _GATES - short.kinds:
@@ -64,7 +65,9 @@ def omissions(statement: Statement, short: Statement, said: Set[str]) -> Iterato
 
 
 def _is_joint(word: Word, statement: Statement) -> bool:
-    return word.kind == "and" or word.low in (",", "、") or word.low in statement.lexicon.forms["or"]
+    if word.low == ",":  # Chinese has a comma of its own for lists
+        return all(other.low < "\u3000" for other in statement.content)
+    return word.kind == "and" or word.low == "、" or word.low in statement.lexicon.forms["or"]
 
 
 def _count_joints(words: list[Word], statement: Statement) -> int:

@@ -83,7 +83,7 @@ class Reader:
         text = token.decode()
         if text.isascii() and not text.isalpha():
             return (text.lower(),)
-        if not text.isalpha() and len(pieces := pattern(_BARE_ID).split(text)) > 1:
+        if not text.isalpha() and len(pieces := [*filter(None, pattern(_BARE_ID).split(text))]) > 1:
             return tuple(chain.from_iterable(self._keys[p.encode()] if p.isascii() else self._loose(p) for p in pieces))
         return self._loose(text)
 

@@ -226,3 +226,8 @@ def test_an_ending_of_another_language_does_not_join_two_english_names():
 def test_a_twin_made_of_punctuation_is_left_alone():
     texts = ["User likes tea; /", "User likes jazz; /"]
     assert left(*texts) == texts
+
+
+def test_ids_beside_chinese_are_compared_in_a_large_store():
+    texts = [f"分表{number}的数据保存在bar_{number}m。每晚更新" for number in range(200)]
+    assert not any(overlap.removable for overlap in overlaps(*texts))
