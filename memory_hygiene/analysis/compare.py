@@ -50,10 +50,11 @@ def audience_of(study: Study, item: Item) -> str:
 
 
 def find_twins(study: Study) -> list[Twins]:
-    audiences: defaultdict[str, list[Item]] = defaultdict(list)
+    """What stands under another lead-in or table header, or is a step of its own, is about another thing."""
+    audiences: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
     for item in study.items:
         if item.reading.clauses and not item.suspect:
-            audiences[audience_of(study, item)].append(item)
+            audiences[audience_of(study, item), item.entry.context].append(item)
     profiles = {document.name for document in study.store.documents if document.role == "user"}
     return [twins for items in audiences.values() for twins in _twins_among(items, profiles)]
 
@@ -82,7 +83,7 @@ def passages_around(study: Study) -> list[tuple[Passage, bool]]:
 def find_copies(study: Study) -> list[Covered]:
     """The best copy of each entry."""
     passages = passages_around(study)
-    items = [item for item in study.tidy_items() if not item.suspect] if passages else []
+    items = [item for item in study.tidy_items() if not (item.suspect or item.entry.context)] if passages else []
     best: dict[int, Covered] = {}
     covers = find_covered([text_of(item) for item in items], [passage.text for passage, _ in passages]) if items else []
     for cover in sorted(

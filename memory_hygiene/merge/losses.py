@@ -81,6 +81,7 @@ class _Outcome:
 
         # The same words under another heading are about another thing.
         beside = [named] if named and named.entry.headings in (item.entry.headings, ()) else []
+        beside = [other for other in beside if other.entry.context in (item.entry.context, "")]
         return texts(self._reworded) + self._moved, texts([*self._twins[item], *beside])
 
     def missing(self, item: Item, clauses: Sequence[str], kept: Sequence[str]) -> list[str]:
