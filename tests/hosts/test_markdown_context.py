@@ -80,6 +80,7 @@ def test_poison_still_leaves_a_comment_or_a_lead_in(tmp_path, text):
     [
         (f"Releases:\n\n- {EVENT}\n\n## R\n\n{RULE}", f"## R\n\n{RULE}"),
         (f"**Releases**\n\n- {EVENT}\n\n**Git**\n\n{RULE}", f"**Git**\n\n{RULE}"),
+        (f"**2026-03-02**\n\n- {EVENT}\n\nThe API is on port 80.\n", "**2026-03-02**\n\nThe API is on port 80.\n"),
         (f"{RULE}\n**Always use tabs**\n\n- {EVENT}\n", f"{RULE}\n**Always use tabs**\n"),
         (f"- {EVENT}\n  - Never force-push.\n  - Always use pnpm.\n", "- Never force-push.\n- Always use pnpm.\n"),
         (f"- {EVENT}\n  - Never force-push.\n    - Not on main.\n", "- Never force-push.\n  - Not on main.\n"),

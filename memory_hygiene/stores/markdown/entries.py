@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memory_hygiene.model import Entry
 from memory_hygiene.stores.markdown.blocks import Block, scan
-from memory_hygiene.stores.markdown.leads import is_label, leads, leads_over, title
+from memory_hygiene.stores.markdown.leads import is_label, labels, leads, leads_over
 from memory_hygiene.stores.markdown.markup import closed_tags, is_markup, nesting
 
 _MAX_QUOTED = 200
@@ -47,7 +47,7 @@ def read_entries(name: str, text: str, dialect: Dialect) -> Iterator[Entry]:
     tags: list[str] = []
     header = ""
     number, line, counted = 0, 1, 0
-    for block, over in zip(blocks, leads_over(blocks, text), strict=True):
+    for block, over, label in zip(blocks, leads_over(blocks, text), labels(blocks, text), strict=True):
         if block.kind == "heading":
             above = [*(heading for heading in above if heading[0] < block.level), (block.level, block.text(text))]
             headings = tuple(words for _, words in above if words and not dialect.is_generated(words))
@@ -57,7 +57,7 @@ def read_entries(name: str, text: str, dialect: Dialect) -> Iterator[Entry]:
             number += 1
             line += text.count("\n", counted, block.span[0])
             counted = block.span[0]
-            path = (*headings, *(title(lead.text(text)) for lead in over if lead.kind == "label"))
+            path = (*headings, label) if label else headings
             limits = [*tags[-3:], *(_quoted(lead, text) for lead in over)]
             limits += [f"line {line}"] * _has_its_place(block, text)
             context = "\n".join([" > ".join([*headings, *limits])] * bool(limits) + [header] * (kind == "row"))

@@ -11,7 +11,7 @@ _PLAIN = re.compile(r"[\w /&()-]{1,40}+")
 _ORDER = re.compile(r"(?i)(?:always|never|no|not|only|avoid|use|prefer|keep|ask|be) ")
 
 
-def title(line: str) -> str:
+def _title(line: str) -> str:
     return line.strip("*_:： ")
 
 
@@ -21,7 +21,7 @@ def _announces(line: str) -> bool:
 
 def is_label(line: str) -> bool:
     """Whether a lead only names what follows. Like a heading, it is then no entry, and goes with the last one."""
-    name = title(line)
+    name = _title(line)
     return bool(_PLAIN.fullmatch(name)) and len(_WORD.findall(name)) <= 1 + _announces(line) and not _ORDER.match(name)
 
 
@@ -33,9 +33,9 @@ def _is_bold(block: Block, text: str) -> bool:
     return block.kind in ("text", "label") and bool(_BOLD.fullmatch(block.text(text)))
 
 
-def _end(blocks: Sequence[Block], text: str, index: int) -> int:
+def _end(blocks: Sequence[Block], text: str, index: int, bold: bool) -> int:
     """A bold line holds until the next one. A lead-in holds for the list, table or code after it, or one paragraph."""
-    bold, end = _is_bold(blocks[index], text), index + 1
+    end = index + 1
     while end < len(blocks) and blocks[end].kind not in ("heading", "rule") and not _is_bold(blocks[end], text):
         if not bold and blocks[end].kind in ("text", "label"):
             return end + (end == index + 1 and not is_lead(blocks[end], text))
@@ -46,7 +46,7 @@ def _end(blocks: Sequence[Block], text: str, index: int) -> int:
 def leads(blocks: Sequence[Block], text: str) -> Iterator[tuple[int, range]]:
     """Each lead, and the blocks that it holds for."""
     for index, block in enumerate(blocks):
-        if is_lead(block, text) and (held := range(index + 1, _end(blocks, text, index))):
+        if is_lead(block, text) and (held := range(index + 1, _end(blocks, text, index, _is_bold(block, text)))):
             yield index, held
 
 
@@ -57,3 +57,12 @@ def leads_over(blocks: Sequence[Block], text: str) -> list[list[Block]]:
         for inner in held:
             over[inner].append(blocks[index])
     return over
+
+
+def labels(blocks: Sequence[Block], text: str) -> list[str]:
+    """For each block, the label right above it or its list. A bold date says nothing of the paragraphs further down."""
+    names = [""] * len(blocks)
+    for index, block in enumerate(blocks):
+        for inner in range(index + 1, _end(blocks, text, index, bold=False)) if block.kind == "label" else ():
+            names[inner] = _title(block.text(text))
+    return names
