@@ -16,7 +16,7 @@ ALONG = 0.86  # for the rest of a story that is cut
 # Where the grammar is sure too, the bar is lower by how seldom it misreads that kind of text.
 FOREIGN, AGREED, TECHNICAL, PLAIN = 0.85, 0.7, 0.5, 0.25
 # Chances from which a cut is offered with a warning: where the grammar sees a sign, nothing, or a lasting fact.
-WARN, WARN_SILENT, WARN_STATED = 0.5, 0.68, 0.8
+WARN, WARN_SILENT, WARN_STATED = 0.4, 0.65, 0.7
 # What a unit's own words must score, so that it is never cut for its neighbours alone.
 OWN_IN_STORY, OWN, OWN_STATED = -3.0, -1.0, 0.5
 
@@ -37,10 +37,15 @@ def _speaks(unit: Unit, least: float = OWN) -> bool:
     return not held and unit.score >= (OWN_STATED if unit.lean < SILENT else least)
 
 
+def _is_logged(unit: Unit) -> bool:
+    """Whether a unit is worded as a line of a work log: "fixed the retry bug"."""
+    return unit.verb.tense == "past" and unit.verb.opens and is_about_work(unit)
+
+
 def _bar(scan: Scan, unit: Unit) -> float:
     """The chance from which the grammar's sure verdict stands."""
     nature = unit.verdict.nature
-    if unit.has(_GENERAL) and not unit.is_timed:
+    if unit.has(_GENERAL) and not unit.is_timed and not _is_logged(unit):
         return CERTAIN
     yearly = nature == "expired" and (unit.verb.tense == "present" and "be" not in unit.verb.kinds)
     if yearly or (nature == "version" and "was" in unit.found and not unit.has(_NUMBERED)):
@@ -56,8 +61,7 @@ def _is_upheld(scan: Scan, unit: Unit, plain: bool) -> bool:
     """`plain`: the unit is in brackets, or beside a full date."""
     if not plain:
         return unit.chance >= _bar(scan, unit) and _speaks(unit)
-    logged = unit.verb.tense == "past" and unit.verb.opens and is_about_work(unit)  # "2026-05-02: fixed the bug"
-    return logged or unit.chance >= PLAIN
+    return _is_logged(unit) or unit.chance >= PLAIN
 
 
 def _lean(scan: Scan, unit: Unit, plain: bool) -> int:

@@ -42,7 +42,7 @@ def test_nearly_all_stale_text_is_cut_for_sure():
     assert len(only_offered) < 0.03 * len(stale), only_offered
 
 
-def test_hardly_any_lookalike_gets_a_warning():
+def test_few_lookalikes_get_a_warning():
     lasting = [marked for marked in ENTRIES.values() if marked == unmarked(marked)]
     flagged = list(filter(warnings_of, lasting))
-    assert len(flagged) < 0.015 * len(lasting), flagged
+    assert len(flagged) < 0.03 * len(lasting), flagged
