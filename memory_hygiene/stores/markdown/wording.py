@@ -57,6 +57,8 @@ def _promoted(old: str, new: str) -> str | None:
 
 def replacement(source: str, block: Block, text: str) -> str:
     """What takes the place of a block's text."""
+    if text == block.text(source):
+        return text
     if block.kind == "row":
         return _row(text)
     if block.kind != "item":

@@ -130,3 +130,8 @@ def test_text_that_breaks_structure_is_named(text, reason):
 @pytest.mark.parametrize("text", ["#general is noisy", "Run:\n  ```\n  # comment\n  ```", "a <!-- b --> c", "| a |"])
 def test_ordinary_text_is_accepted(text):
     assert PLAIN.refuses(text) is None
+
+
+def test_an_odd_row_that_is_not_changed_stays_as_it_is():
+    source = "Prose.\n| a | b |\n|-|-|\n| 1 | 2 |\n-\n"
+    assert edited(source, (3, "-")) == source
