@@ -138,7 +138,7 @@ def test_hermes_accepts_the_edits_and_undo_takes_them_back(base, agent):
     scene = Scene(base)
     texts = scene.texts()
     scene.write_plan(
-        scene.change(RULE, "TRIM", f'{RULE}\nSay "no" to Zoë\'s asking.'),
+        scene.change(RULE, "TRIM", f'{RULE}\nZoë\'s laptop is called "kestrel".'),
         scene.move(EVENT, "postmortem", POSTMORTEM),
         scene.move(FACT, "fact", "facts/printer.md"),
         scene.move(TASTE, "memory", "USER.md"),
