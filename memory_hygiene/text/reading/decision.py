@@ -1,12 +1,13 @@
 """Has the last word on each unit, from the grammar's verdict and the chance that the weights give."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from memory_hygiene.text.cues import NUMBER, THING, VERSION
 from memory_hygiene.text.reading.events import is_about_work
 from memory_hygiene.text.reading.groups import SEGMENT, groups, with_asides
 from memory_hygiene.text.reading.scoring import score, telling_words
 from memory_hygiene.text.reading.signs import FIRM, HINT, LIKELY, SILENT, SURE, Scan, Unit, Verdict
+from memory_hygiene.text.reading.stories import cites
 from memory_hygiene.text.reading.values import Nature
 
 # Chances from which a cut is recommended.
@@ -104,6 +105,9 @@ def _leans(scan: Scan, sentence: list[Unit], framed: bool, in_brackets: bool) ->
         if unit.lean == SURE and (framed or unit.verdict.nature == "debris"):
             unit.chance = unit.score = 1.0
         leans[unit] = _lean(scan, unit, plain)
+    for before, unit in pairwise(sentence):
+        if leans[before] >= LIKELY and cites(unit):
+            leans[unit], unit.chance = leans[before], before.chance  # "see PR 12" means nothing without its story
     if len(sentence) > 1 and SURE in leans.values() and not framed:
         for segment in groups(sentence, SEGMENT):
             for stale, story in groupby(segment, lambda unit: leans[unit] >= LIKELY and unit.chance >= PLAIN):

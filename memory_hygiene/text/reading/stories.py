@@ -96,14 +96,14 @@ def _opening(line: list[Unit]) -> Unit | None:
     return next((unit for unit in said if not unit.label or (unit.lean == SURE and unit.verb.tense)), None)
 
 
-def _cites(unit: Unit) -> bool:
+def cites(unit: Unit) -> bool:
     """Whether a unit only says where more of the story is: "see notes/may.md"."""
     return bool(unit.hits) and "citation" in unit.hits[0][0] and THING in unit.hits[-1][0] and len(unit.hits) < 5
 
 
 def _continues(unit: Unit, logged: bool) -> bool:
     """Whether a unit could be more of the same story."""
-    if unit.lean == SURE or (logged and _cites(unit)):
+    if unit.lean == SURE or (logged and cites(unit)):
         return True
     if unit.has(GENERAL) or unit.looks_ahead or any(one.lean == FIRM for one in bracketed(unit)):
         return False

@@ -42,6 +42,7 @@ def test_a_cut_is_named_for_its_evidence(text, category):
     [
         ("Settings updated 2026-05-09: queue=12, gain=3.", "Settings: queue=12, gain=3."),
         ("Node 4 is ACTIVE as of 2026-07-19. 24 GB, Warsaw.", "Node 4. 24 GB, Warsaw."),
+        ("Fixed the cart bug on 2026-03-03, see [PR](https://e.example/2).", ""),
         ("The export drops empty rows. Fixed yesterday.", "The export drops empty rows. Fixed yesterday."),
         (
             "Validate first; on 2026-06-02 it rejected 318 trips, which were corrected by hand.",
