@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from memory_hygiene.analysis import compare, drift, provenance, tiny_skills
 from memory_hygiene.analysis.gate import WITHHELD, Gap, entry_ids, masked_file, pass_gate
 from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.parallel import each
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Settings
-from memory_hygiene.model import Entry, Questions, Store
+from memory_hygiene.model import Entry, Questions, Span, Store
 from memory_hygiene.state.ledger import Ledger, Sighting
 from memory_hygiene.stores.base import EditableHost, Host
 from memory_hygiene.text import poison
@@ -74,21 +75,26 @@ def read_store(
     """Mask and read each entry by itself. `host` is None for a remote store, which is only scanned."""
     gated = pass_gate(store, ledger.purged, known)
     topics = {document.name for document in store.documents if document.role == "topic"}
+
+    def is_exempt(entry: Entry, text: str) -> bool:
+        return host is None or entry.pinned or is_pointer(text)
+
+    def analysed(pair: tuple[Entry, Masked]) -> tuple[Reading, tuple[poison.Threat, ...], Span | None]:
+        entry, text = pair[0], pair[1].text
+        words, code = settings.history_words, entry.kind == "code"
+        reading = _UNREAD if is_exempt(entry, text) else read(text, today, entry.headings, words, code)
+        return reading, poison.scan(text), poison.routes_tool(text)
+
     items: list[Item] = []
     ids = entry_ids((entry, masked.text) for entry, masked in gated.entries)
-    for (entry, masked), entry_id in zip(gated.entries, ids, strict=True):
+    for (entry, masked), entry_id, found in zip(gated.entries, ids, each(analysed, gated.entries), strict=True):
         if len(items) % _PROGRESS_STEP == _PROGRESS_STEP - 1:
             progress(f"Reading entry {len(items) + 1:,} of {len(gated.entries):,}")
-        text = masked.text
-        exempt = host is None or entry.pinned or is_pointer(text)
-        reading = _UNREAD if exempt else read(text, today, entry.headings, settings.history_words, entry.kind == "code")
         sighting = ledger.entries.get(entry_id) or Sighting(first_seen=today.isoformat())
         if "judged-sensitive" in sighting.get("kept", ()):
             sighting.pop("withheld", None)  # the owner has overruled the judge
-        tidy = not exempt and entry.file not in topics
-        items.append(
-            Item(entry, masked, entry_id, reading, poison.scan(text), poison.routes_tool(text), sighting, tidy)
-        )
+        tidy = not is_exempt(entry, masked.text) and entry.file not in topics
+        items.append(Item(entry, masked, entry_id, *found, sighting, tidy))
     if judge:
         _ask(judge, items)
     for item in items:
