@@ -15,15 +15,14 @@ from typing import BinaryIO, TypeVar
 Value = TypeVar("Value")
 Result = TypeVar("Result")
 
-_SMALLEST_SHARE = 1000
 _MOST_PROCESSES = 4
 _BATCH = 500  # results are sent in batches, so that no second copy of them all is held
 
 
-def _processes(count: int) -> int:
+def _processes(shares: int) -> int:
     if sys.platform != "linux" or threading.active_count() > 1:  # elsewhere, forking is not safe
         return 1
-    return max(1, min(len(os.sched_getaffinity(0)), _MOST_PROCESSES, count // _SMALLEST_SHARE))
+    return max(1, min(len(os.sched_getaffinity(0)), _MOST_PROCESSES, shares))
 
 
 def _end(pid: int) -> None:
@@ -50,9 +49,9 @@ def _fork(function: Callable[[Value], object], share: Sequence[Value], cleanup: 
             os._exit(0)
 
 
-def each(function: Callable[[Value], Result], values: Sequence[Value]) -> Iterator[Result]:
+def each(function: Callable[[Value], Result], values: Sequence[Value], smallest_share: int = 1000) -> Iterator[Result]:
     """Like `map`. Whatever another process fails to deliver is worked out here."""
-    size = -(-len(values) // _processes(len(values))) or 1
+    size = -(-len(values) // _processes(len(values) // smallest_share)) or 1
     shares = [values[start : start + size] for start in range(0, len(values), size)]
     with ExitStack() as cleanup:
         pipes: dict[int, BinaryIO] = {}

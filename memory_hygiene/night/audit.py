@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
 from memory_hygiene.analysis.cost import price
+from memory_hygiene.analysis.parallel import each
 from memory_hygiene.analysis.result import Audit, JudgeUse, StoreAudit
 from memory_hygiene.errors import HygieneError, UnreadableError
 from memory_hygiene.model import Store
@@ -13,6 +15,7 @@ from memory_hygiene.night.keeping import save_night
 from memory_hygiene.place import Place, Run, find_places, place_at
 from memory_hygiene.rules import run_rules
 
+_SMALLEST_SHARE = 25  # stores that are worth a process of their own
 _VERSIONS_WARNING = "A deleted secret lives on in the memory's old versions until you redact them."
 
 
@@ -87,25 +90,37 @@ def _audit_place(result: Audit, place: Place, store: Store | None, save: bool, n
             save_night(place, replace(result, stores=[audit], failures=[]))
 
 
+def _audit_named(blank: Audit, named: Place, save: bool, new_only: bool, strict: bool) -> Audit:
+    """What one name on the command line adds to the result."""
+    part = replace(blank, stores=[], failures=[])
+    stores: list[tuple[Place, Store | None]] = []
+    try:
+        stores += _with_stores(named)
+    except HygieneError as error:
+        part.failures.append(str(error))
+    for place, store in stores:
+        try:
+            _audit_place(part, place, store, save, new_only, strict)
+        except HygieneError as error:
+            part.failures.append(str(error))
+        except OSError as error:
+            part.failures.append(
+                f"cannot read {error.filename or place.path}: {error.strerror}. Check its permissions."
+            )
+    return part
+
+
 def audit_stores(
     run: Run, paths: Sequence[str], save: bool = True, new_only: bool = False, strict: bool = False
 ) -> Audit:
     """One store that fails does not stop the others: it is named in the result."""
     places, failures = find_places(run, paths)
-    judge = JudgeUse(run.judge) if run.judge else None
-    result = Audit(run.today, run.tokenizer.name, run.tokenizer.exact, failures=failures, judge=judge)
-    for done, named in enumerate(places):
-        run.progress(f"Auditing {done + 1} of {len(places)}: {named.path}")
-        stores: list[tuple[Place, Store | None]] = []
-        try:
-            stores += _with_stores(named)
-        except HygieneError as error:
-            failures.append(str(error))
-        for place, store in stores:
-            try:
-                _audit_place(result, place, store, save, new_only, strict)
-            except HygieneError as error:
-                failures.append(str(error))
-            except OSError as error:
-                failures.append(f"cannot read {error.filename or place.path}: {error.strerror}. Check its permissions.")
+    blank = Audit(run.today, run.tokenizer.name, run.tokenizer.exact, judge=JudgeUse(run.judge) if run.judge else None)
+    result = replace(blank, stores=[], failures=failures)
+    work = partial(_audit_named, blank, save=save, new_only=new_only, strict=strict)
+    only_reads = not save and not run.judge and all(place.host for place in places)
+    for done, part in enumerate(each(work, places, _SMALLEST_SHARE) if only_reads else map(work, places), 1):
+        run.progress(f"Audited {done:,} of {len(places):,} stores")
+        result.stores += part.stores
+        result.failures += part.failures
     return result

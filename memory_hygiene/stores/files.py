@@ -32,7 +32,9 @@ def read_bytes(path: Path) -> bytes | None:
             if status.st_size > MAX_BYTES:
                 raise UnreadableError(f"{path} is over 64 MiB", "Split it, or audit a smaller export.")
             with open(descriptor, "rb", closefd=False) as file:
-                return file.read(MAX_BYTES)
+                # Asking for the most at once would set aside that much memory, for every small file.
+                raw = file.read(status.st_size + 1)
+                return raw + file.read(MAX_BYTES) if len(raw) > status.st_size else raw
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from multiprocessing import Pool
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,10 +65,9 @@ def main() -> None:
     runs = parser.parse_args().runs
     with tempfile.TemporaryDirectory() as name:
         folder, homes = Path(name), [f"homes/{number}" for number in range(HOMES)]
-        for seed, (home, size) in enumerate({"small": SMALL, "large": 10_000, "huge": 100_000}.items()):
-            write_home(folder / home, size, seed)
-        for seed, home in enumerate(homes, 10):
-            write_home(folder / home, SMALL, seed)
+        sizes = {"small": SMALL, "large": 10_000, "huge": 100_000, **dict.fromkeys(homes, SMALL)}
+        with Pool(1) as apart:  # a child's peak memory starts from its parent's, so this process stays small
+            apart.starmap(write_home, [(folder / home, size, seed) for seed, (home, size) in enumerate(sizes.items())])
 
         print("| Case | memory-hygiene | Against | Ratio |\n|---|---|---|---|")
         _beside_peer(folder, "small", 1, fresh=True)  # the first night, which also warms both tools' files

@@ -38,7 +38,13 @@ def test_another_process_holds_none_of_our_files(three_processes, tmp_path):
     assert held == [True, False, False]
 
 
-def test_a_shared_out_plan_is_the_same(request):
-    alone = run("plan", ROOT / "examples/hermes", "--format", "json", expect=0).out
+@pytest.mark.parametrize(
+    "command",
+    [("plan", "hermes"), ("audit", "--no-save", "hermes", "markdown", "export/poisoned.json", "claude-code/memory")],
+)
+def test_shared_out_work_prints_the_same(request, monkeypatch, command):
+    monkeypatch.chdir(ROOT / "examples")
+    alone = run(*command, "--format", "json")
     request.getfixturevalue("three_processes")
-    assert run("plan", ROOT / "examples/hermes", "--format", "json", expect=0).out == alone
+    assert alone.json
+    assert run(*command, "--format", "json") == alone
