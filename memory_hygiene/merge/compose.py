@@ -63,7 +63,7 @@ class Composer:
         return paths.note_path(self.study, kind, subject, next((part.day for part in parts if part.day), None))
 
     def _destinations(self, item: Item, parts: Sequence[Part], stays: str, names: dict[str, str]) -> list[Destination]:
-        found = []
+        found, parts = [], _told_together(item, parts)
         for kind in dict.fromkeys(part.route for part in parts if part.route):
             own = [part for part in parts if part.route == kind]
             spans = union(span for part in own for span in part.spans)
@@ -161,6 +161,20 @@ class Composer:
         )  # fmt: skip
         doubted = item.suspect or any(flag.group == "trust" for flag in flags)
         return Offer(proposal, (item,), (item.text,), ((),), whole(item) if doubted else ())
+
+
+def _told_together(item: Item, parts: Sequence[Part]) -> list[Part]:
+    """A status in the sentence of an event is how that event ended, and goes to the same note."""
+    events = [span for part in parts if part.route == "postmortem" for span in part.spans]
+
+    def follows_event(start: int) -> bool:
+        end = max((end for _, end in events if end <= start), default=None)
+        return end is not None and not item.text[end:start].strip(" ,;，；")
+
+    return [
+        replace(part, route="postmortem") if part.route == "handoff" and follows_event(part.spans[0][0]) else part
+        for part in parts
+    ]
 
 
 def _weight(part: Part) -> tuple[bool, bool, int]:

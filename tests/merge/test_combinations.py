@@ -135,3 +135,9 @@ def test_a_folded_skill_keeps_its_scope_and_all_its_rules(tmp_path, description,
     home = hermes_home(tmp_path / "home", ["Use tabs."], files={"skills/casing/SKILL.md": text})
     assert approve(*make_plan(home)).code == 0
     assert entries(home) == ["Use tabs.", lead + rule]
+
+
+def test_how_an_event_ended_goes_to_the_same_note(tmp_path):
+    told = "Fixed the double-booking bug on 2026-11-14; all 212 tests passing."
+    [proposal] = make_plan(hermes_home(tmp_path / "home", [told]))[1]["proposals"]
+    assert [(one["kind"], one["text"]) for one in proposal["destinations"]] == [("postmortem", told)]
