@@ -14,8 +14,7 @@ def text_of(item: Item, rank: int = 0, profile: bool = False) -> Text:
     text, clauses = item.text, tuple([clause.span for clause in item.reading.clauses])
     if item.entry.link and item.stands_in(clauses):
         # A rule is the same rule whichever file it links to. A fact needs the link's title for its subject.
-        end = text.find(")", text.find("](")) + 1
-        start = len(text) - len(text[end:].lstrip(" :—–-"))
+        start = len(text) - len(text[item.link_end :].lstrip(" :—–-"))
         text, clauses = " " * start + text[start:], tuple((max(a, start), b) for a, b in clauses if b > start)
     stale = tuple([cut.span for cut in item.reading.cuts if cut.sure and item.tidy])
     return Text(text, clauses, item.entry.headings, rank, profile, stale)

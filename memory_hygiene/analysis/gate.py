@@ -1,11 +1,11 @@
 """Passes a whole store through the masking gate. Everything shown or stored is cut from what comes out."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.remembered import Remembered
 from memory_hygiene.analysis.splitkeys import key_parts
 from memory_hygiene.model import Document, Entry, Store
@@ -16,6 +16,7 @@ from memory_hygiene.text.secrets.hits import KEY_PART, PLACEHOLDER
 from memory_hygiene.text.secrets.known import is_distinctive
 
 WITHHELD = "[WITHHELD]"
+PURGED = "[PURGED]"
 _SHORTEST_SECRET = 4
 
 
@@ -34,10 +35,6 @@ class Gated:
     entries: list[tuple[Entry, Masked]]  # their headings are masked too
     gaps: list[Gap]
     masker: Masker  # for any other text that may repeat one of these secrets
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256("\0".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()[:16]
 
 
 def entry_ids(entries: Iterable[tuple[Entry, str]]) -> Iterator[str]:

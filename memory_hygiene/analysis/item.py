@@ -43,6 +43,11 @@ class Item:
         """Whether it may be poison, so that nothing should rely on it or copy from it."""
         return "malicious" in self.sighting or any(threat.severity != "note" for threat in self.threats)
 
+    @property
+    def link_end(self) -> int:
+        """Where the link ends with which an index line begins."""
+        return self.text.find(")", self.text.find("](")) + 1
+
     def stands_in(self, spans: tuple[Span, ...]) -> bool:
         """Whether a standing rule or preference lies in these spans."""
         return any(

@@ -8,7 +8,7 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.vanishing import UNREADABLE, note_losses
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Merge, Sighting
-from memory_hygiene.stores.base import EditableHost
+from memory_hygiene.stores.base import EditableHost, absent_topic
 from memory_hygiene.text.overlap import closest, says
 
 # Rewordings are matched pair by pair, so a store that was replaced wholesale is not searched for them.
@@ -19,7 +19,7 @@ _GARBLED = 0.2  # the share of a text that could not be decoded
 def as_it_was(host: EditableHost, store: Store, name: str, raw: bytes) -> Document:
     """A file of the store, had it held these bytes. One that the store no longer has was a topic file."""
     path = store.root / name if store.root else None
-    return host.parse(store.document(name) or Document(name, path, None, "", (), 0, role="topic", loaded=False), raw)
+    return host.parse(store.document(name) or absent_topic(name, path), raw)
 
 
 def snapshot_entries(

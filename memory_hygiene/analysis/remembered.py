@@ -1,18 +1,14 @@
 """Recognises a secret that no cue points at, by a salted digest in the ledger."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.state.ledger import Purged
 
 
-def _digest(salt: str, value: str) -> str:
-    return hashlib.sha256(f"{salt}\0{value}".encode("utf-8", "replace")).hexdigest()[:16]
-
-
 def record_of(value: str, salt: str) -> Purged:
-    return Purged(length=len(value), salt=salt, digest=_digest(salt, value))
+    return Purged(length=len(value), salt=salt, digest=digest(salt, value))
 
 
 def _recognised(texts: Iterable[str], records: Sequence[Purged]) -> set[str]:
@@ -24,7 +20,7 @@ def _recognised(texts: Iterable[str], records: Sequence[Purged]) -> set[str]:
         value
         for length, salt in {(record["length"], record["salt"]) for record in records}
         for value in set(re.findall(rf"(?s)(?<![A-Za-z0-9])(?=(\S.{{{length - 1}}}))", whole))
-        if _digest(salt, value) in digests
+        if digest(salt, value) in digests
     }
 
 
@@ -36,7 +32,7 @@ class Remembered:
     """
 
     def __init__(self, records: list[Purged], store: str) -> None:
-        self._records, self._salt = records, _digest("store", store)
+        self._records, self._salt = records, digest("store", store)
         self._purged = [record for record in records if record["salt"] != self._salt]
         self._repeated = [record for record in records if record["salt"] == self._salt]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from memory_hygiene.model import Document
-from memory_hygiene.text.secrets.lists import pattern
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.syntax import find_private_keys
 from memory_hygiene.text.secrets.view import View
 

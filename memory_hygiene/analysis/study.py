@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from memory_hygiene.analysis.gate import Gap, digest
+from memory_hygiene.analysis.gate import Gap
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Document, Finding, Ref, Span, Store

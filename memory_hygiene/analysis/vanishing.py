@@ -9,7 +9,7 @@ from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.traces import Traces
 from memory_hygiene.model import Entry
-from memory_hygiene.state.ledger import Ledger, Loss
+from memory_hygiene.state.ledger import Ledger, Loss, changed_ids
 from memory_hygiene.text import poison
 from memory_hygiene.text.masking import has_placeholder
 from memory_hygiene.text.overlap import Text, find_covered, missing, says
@@ -26,7 +26,7 @@ def _approved(ledger: Ledger) -> set[str]:
     ids: set[str] = set()
     for merge in ledger.merges:
         if merge["state"] != "undone":
-            ids.update(key for one in merge["decisions"] if one["action"] != "KEEP" for key in one["ids"])
+            ids |= changed_ids(merge)
             ids.difference_update(merge["produced"])
     return ids
 

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.note import holds
 from memory_hygiene.destinations.paths import located, refusal, root_of, slug

@@ -26,7 +26,6 @@ class Batch:
     morning: Morning
     choices: list[Choice]
     edits: list[Edit]
-    documents: list[Document]  # the changed ones, as they would be
     memory: list[Change]
     others: list[Change]  # destinations, and skills that are folded in
     losses: list[str]
@@ -134,4 +133,4 @@ def prepare(morning: Morning, choices: Sequence[Choice]) -> Batch:
     check_ceilings(store, documents, host)
     memory = memory_changes(host, store, edits, documents)
     losses = find_losses(morning.study, choices)
-    return Batch(morning, list(choices), edits, documents, memory, _other_changes(morning, choices), losses)
+    return Batch(morning, list(choices), edits, memory, _other_changes(morning, choices), losses)

@@ -11,7 +11,7 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import HygieneError, RefusedError
 from memory_hygiene.merge.layout import store_with
 from memory_hygiene.model import Edit, Store
-from memory_hygiene.night.news import DRAINED
+from memory_hygiene.night.news import note_size
 from memory_hygiene.place import Place
 from memory_hygiene.report.decisions import merge_message
 from memory_hygiene.state.journal import Change, UnfinishedError
@@ -81,9 +81,7 @@ def _update(ledger: Ledger, meta: Mapping[str, Any]) -> None:
     if undone := ledger.merge(meta.get("undoes", "")):
         undone["state"] = "undone"
     for name, (size, limit) in meta["sizes"].items() if merge["state"] == "done" else ():
-        ledger.note_size(name, merge["at"][:10], size)
-        if name in ledger.told_full and size * 100 < limit * DRAINED:
-            ledger.told_full.remove(name)
+        note_size(ledger, name, merge["at"][:10], size, limit)
 
 
 def finish(place: Place) -> None:

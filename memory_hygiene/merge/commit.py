@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
@@ -18,7 +18,7 @@ from memory_hygiene.model import Destination, Plan, Proposal
 from memory_hygiene.night.keeping import close_waiting, save_snapshot
 from memory_hygiene.place import Place
 from memory_hygiene.state.journal import Change
-from memory_hygiene.state.ledger import Decision, Sighting
+from memory_hygiene.state.ledger import Decision, Sighting, changed_ids
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.overlap import missing
 
@@ -65,8 +65,7 @@ def _check_origin(place: Place, plan: Plan, proposals: Sequence[Proposal]) -> No
         raise RefusedError(f"this plan was made for another store than {place.path}", NEW_PLAN)
     hashes = {proposal.entry_hash for proposal in proposals}
     for merge in place.ledger().merges if plan.basis else ():
-        done = {key for decision in merge["decisions"] if decision["action"] != "KEEP" for key in decision["ids"]}
-        if merge["plan"] == plan.basis and merge["state"] != "undone" and done & hashes:
+        if merge["plan"] == plan.basis and merge["state"] != "undone" and changed_ids(merge) & hashes:
             raise RefusedError(f"this plan has been applied already, as merge {merge['id']}", NEW_PLAN)
 
 

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.destinations import env, paths, skill
-from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part
+from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part, action_for, moves_lasting_text
 from memory_hygiene.merge.read import Morning
 from memory_hygiene.merge.reasons import whole
-from memory_hygiene.model import Action, Destination, DestinationKind, Proposal, Risk
+from memory_hygiene.model import Destination, DestinationKind, Proposal, Risk
 from memory_hygiene.stores import envfile
 from memory_hygiene.stores.base import Passage
 from memory_hygiene.text import trim
@@ -112,14 +112,13 @@ class Composer:
             part.reason for part in parts
         ]
         twin = next((part.twin for part in parts if part.twin), None)
-        moves = any(destination.kind in (*LASTING_KINDS, "env") for destination in destinations)
-        action: Action = "MOVE" if moves or (destinations and not after) else "TRIM" if after else "REMOVE"
         sure = all(part.sure for part in parts) and not doubt
-        risk: Risk = "medium" if moves or twin or not sure else "low"
+        risk: Risk = "medium" if moves_lasting_text(destinations) or twin or not sure else "low"
         if not sure and item.stands_in(tuple(span for part in parts if not part.sure for span in part.spans)):
             risk = "high"
         weightiest = max(parts, key=_weight, default=None)
         poisoned = weightiest is not None and weightiest.category == "poison"
+        action = action_for(after, destinations)
         proposal = Proposal(
             "", action, sure, "secret" if (names and not poisoned) or not weightiest else weightiest.category,
             item.entry.file, item.entry.number, item.id, item.text, after or None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study, TinySkill
 from memory_hygiene.merge.offer import Offer
 from memory_hygiene.merge.read import Morning

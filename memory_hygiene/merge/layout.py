@@ -9,7 +9,7 @@ from memory_hygiene.destinations.paths import refusal, root_of
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.choice import Choice
 from memory_hygiene.model import Destination, Document, Edit, Store
-from memory_hygiene.stores.base import EditableHost
+from memory_hygiene.stores.base import EditableHost, absent_topic
 from memory_hygiene.text.masking import Masked, refill
 
 
@@ -98,6 +98,5 @@ def store_with(host: EditableHost, store: Store, contents: Mapping[Path, bytes |
     documents = {document.path: document for document in store.documents}
     for path, raw in contents.items():
         name = str(path.relative_to(store.root)) if store.root and path.is_relative_to(store.root) else path.name
-        blank = Document(name, path, None, "", (), 0, role="topic", loaded=False)
-        documents[path] = host.parse(documents.get(path, blank), raw)
+        documents[path] = host.parse(documents.get(path) or absent_topic(name, path), raw)
     return replace(store, documents=tuple(documents.values()))

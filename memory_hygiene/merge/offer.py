@@ -1,15 +1,26 @@
 """A proposal, with what the tool knows about it that a plan file does not say."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from memory_hygiene.analysis.gate import WITHHELD
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.model import DestinationKind, Proposal, Span
+from memory_hygiene.model import Action, Destination, DestinationKind, Proposal, Span
 from memory_hygiene.text.spans import pieces
 
 # Text that goes to these still has to be found again, so the loss check follows it.
 LASTING_KINDS = ("skill", "fact", "project", "memory", "topic")
+
+
+def moves_lasting_text(destinations: Sequence[Destination]) -> bool:
+    return any(destination.kind in (*LASTING_KINDS, "env") for destination in destinations)
+
+
+def action_for(after: str | None, destinations: Sequence[Destination]) -> Action:
+    if moves_lasting_text(destinations) or (destinations and not after):
+        return "MOVE"
+    return "TRIM" if after else "REMOVE"
 
 
 @dataclass(frozen=True, slots=True)

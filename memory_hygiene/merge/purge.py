@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from memory_hygiene.analysis.gate import PURGED
 from memory_hygiene.analysis.remembered import record_of
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import root_of
@@ -22,7 +23,6 @@ from memory_hygiene.stores.files import read_text
 from memory_hygiene.text.masking import Masker, mask
 from memory_hygiene.text.secrets.known import is_distinctive
 
-PURGED = "[PURGED]"
 _SHORTEST = 4
 _LONGEST_EXCERPT = 400
 _OWN_FIELDS = ("id", "ids", "at", "day", "kind", "state", "plan", "action", "category", "rules", "produced")

@@ -29,7 +29,7 @@ def whole(item: Item) -> tuple[Span, ...]:
 
 def link_of(item: Item) -> tuple[Span, ...]:
     """The part of an index line that must stay for its topic file to be found."""
-    return ((0, item.text.find(")", item.text.find("](")) + 1),) if item.entry.link else ()
+    return ((0, item.link_end),) if item.entry.link else ()
 
 
 def unsafe_parts(morning: Morning, item: Item) -> Iterator[Part]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from memory_hygiene.analysis.gate import PURGED, WITHHELD
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.provenance import as_it_was
 from memory_hygiene.analysis.study import Study
@@ -21,7 +22,7 @@ from memory_hygiene.text.overlap import closest
 
 
 def is_masked(text: str) -> bool:
-    return has_placeholder(text) or "[WITHHELD]" in text or "[PURGED]" in text
+    return has_placeholder(text) or WITHHELD in text or PURGED in text
 
 
 def _is_cut_from(part: str, whole: str) -> bool:

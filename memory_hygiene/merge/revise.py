@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from memory_hygiene.merge.compose import Composer, retrieval_test
-from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part
+from memory_hygiene.merge.offer import Offer, Part, action_for
 from memory_hygiene.merge.reasons import whole
-from memory_hygiene.model import Action, Destination, DestinationKind, Proposal
+from memory_hygiene.model import Destination, DestinationKind, Proposal
 
 _NOWHERE = ("poison", "sensitive", "personal")  # these go to the history alone
 
 
 def _with(proposal: Proposal, after: str | None, destinations: tuple[Destination, ...]) -> Proposal:
-    moves = any(one.kind in (*LASTING_KINDS, "env") for one in destinations) or (destinations and not after)
-    action: Action = "MOVE" if moves else "TRIM" if after else "REMOVE"
+    action = action_for(after, destinations)
     test = proposal.retrieval_test if destinations == proposal.destinations else retrieval_test(destinations)
     return replace(proposal, action=action, after=after, destinations=destinations, retrieval_test=test, author="owner")
 

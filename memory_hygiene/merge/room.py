@@ -23,10 +23,13 @@ _GUARDING = (
 )
 
 
+def _has_steps(item: Item) -> bool:
+    return any(clause.nature == "procedure" for clause in item.reading.clauses)
+
+
 def _may_guard(item: Item) -> bool:
     """Such an entry is offered last, and its move is never recommended."""
-    steps = any(clause.nature == "procedure" for clause in item.reading.clauses)
-    return not steps and (item.reading.questions.prevents_mistake or bool(re.search(_GUARDING, item.text)))
+    return not _has_steps(item) and (item.reading.questions.prevents_mistake or bool(re.search(_GUARDING, item.text)))
 
 
 def _movable(item: Item, leaving: list[Span]) -> tuple[Span, ...]:
@@ -43,9 +46,8 @@ def _move(composer: Composer, item: Item, earlier: Offer | None) -> Offer | None
     spans = _movable(item, [span for part in parts for span in part.spans])
     if not spans or (item.entry.link and not study.topic_of(item)):
         return None
-    steps = any(clause.nature == "procedure" for clause in item.reading.clauses)
     route: DestinationKind = (
-        "topic" if item.entry.link else "skill" if steps and composer.morning.host.skills_folder else "fact"
+        "topic" if item.entry.link else "skill" if _has_steps(item) and composer.morning.host.skills_folder else "fact"
     )
     reason = "The file is nearly full, and this can be looked up when it is needed."
     return composer.offer(item, [*parts, Part(spans, "room", _RULE, True, reason, route)])
@@ -61,10 +63,9 @@ def _candidates(composer: Composer, document: Document, relied_on: Collection[It
         and item.reading.about != "user"
         and (document.role != "user" or item.reading.about == "world" or re.search(_ADDRESS, item.text))
     ]
-    steps = {item for item in items if any(clause.nature == "procedure" for clause in item.reading.clauses)}
-    items = [item for item in items if item in steps or not item.reading.questions.needed_at_start]
+    items = [item for item in items if _has_steps(item) or not item.reading.questions.needed_at_start]
     return sorted(
-        items, key=lambda item: (_may_guard(item), item not in steps, item.reading.about != "world", -len(item.text))
+        items, key=lambda item: (_may_guard(item), not _has_steps(item), item.reading.about != "world", -len(item.text))
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import note_path

@@ -13,6 +13,7 @@ from memory_hygiene.place import Place
 from memory_hygiene.report import markdown
 from memory_hygiene.report.decisions import merge_message
 from memory_hygiene.state.atomic import write_private
+from memory_hygiene.state.ledger import changed_ids
 
 _HEADING = b"# Memory audit"
 
@@ -59,10 +60,9 @@ def _prune(place: Place, folder: Path) -> None:
 
 def close_waiting(place: Place, study: Study) -> None:
     """A merge that was left to the agent is done once memory shows any of its edits."""
+    live = study.by_id.keys()
     for merge in study.ledger.merges:
-        changed = [entry_id for one in merge["decisions"] if one["action"] != "KEEP" for entry_id in one["ids"]]
-        made = any(entry_id not in study.by_id for entry_id in changed) or study.by_id.keys() & merge["produced"]
-        if merge["state"] == "waiting" and made:
+        if merge["state"] == "waiting" and (changed_ids(merge) - live or live & merge["produced"]):
             merge["state"] = "done"
             place.history.record(study.snapshot, merge_message(merge), place.run.now, "merge", merge["id"], True)
 

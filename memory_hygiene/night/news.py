@@ -4,13 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
 
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.result import StoreAudit
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.model import Finding, Ref
+from memory_hygiene.state.ledger import Ledger
 
 REPEAT_DAYS = 7
-DRAINED = 85  # per cent: a file must fall below this before `near-ceiling` speaks again
+_DRAINED = 85  # per cent: a file must fall below this before `near-ceiling` speaks again
 _UNSAFE = ("trust", "sensitive")  # any rewording of such an entry could be a new secret or new poison
 _FULL = ("near-ceiling", "over-ceiling")
 
@@ -57,13 +58,16 @@ def _resolved(before: dict[str, str], known: list[tuple[str, str | None]]) -> in
     return max(sum(key[0] != "n" for key in before) - len(still), 0)
 
 
+def note_size(ledger: Ledger, name: str, day: str, size: int, limit: int) -> None:
+    ledger.note_size(name, day, size)
+    if name in ledger.told_full and size * 100 < limit * _DRAINED:
+        ledger.told_full.remove(name)
+
+
 def note_fill(study: Study) -> None:
-    ledger = study.ledger
     for document in study.store.documents:
         if document.limit:
-            ledger.note_size(document.name, study.today.isoformat(), document.size)
-            if document.name in ledger.told_full and document.size * 100 < document.limit * DRAINED:
-                ledger.told_full.remove(document.name)
+            note_size(study.ledger, document.name, study.today.isoformat(), document.size, document.limit)
 
 
 def mark_new(audit: StoreAudit) -> None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memory_hygiene import __version__
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.result import Audit
 from memory_hygiene.report import json_report, markdown
 

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from memory_hygiene import __version__
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.result import Audit, StoreAudit
 from memory_hygiene.config import APP
 from memory_hygiene.model import GROUP_OF, Finding, Ref, Store

@@ -9,7 +9,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
 
-from memory_hygiene.analysis.gate import digest
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import UsageError
 from memory_hygiene.model import GROUP_OF, Finding, Ref, Severity

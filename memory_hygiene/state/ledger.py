@@ -60,6 +60,11 @@ class Merge(TypedDict):
     produced: list[str]  # the ids of the entries that it wrote
 
 
+def changed_ids(merge: Merge) -> set[str]:
+    """The entries that a merge was to change or remove."""
+    return {key for decision in merge["decisions"] if decision["action"] != "KEEP" for key in decision["ids"]}
+
+
 class Purged(TypedDict):
     """Enough to mask a purged value again, without keeping it."""
 

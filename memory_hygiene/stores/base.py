@@ -44,6 +44,11 @@ class Surroundings:
     remarks: tuple[str, ...] = ()  # what could not be read
 
 
+def absent_topic(name: str, path: Path | None) -> Document:
+    """Stands for a file that a store no longer has. Only a topic file can go."""
+    return Document(name, path, None, "", (), 0, role="topic", loaded=False)
+
+
 class Host(ABC):
     """Finds and reads one kind of store. It never writes."""
 

@@ -1,7 +1,8 @@
 """Passwords written beside a user name: `admin / X`, `deploy:X`."""
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.shapes import Grade, grade, is_hex, is_plain_word
 from memory_hygiene.text.secrets.tokens import value_at
 

@@ -1,7 +1,8 @@
 """PINs, recovery codes, seed phrases and the numbers of documents, each after its cue."""
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.reading import Candidate, Tie, candidates
 from memory_hygiene.text.secrets.shapes import Grade, grade
 

@@ -1,7 +1,8 @@
 """E-mail addresses and phone numbers."""
 
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.hits import Hit, merge
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.view import View
 
 _EMAIL = r"(?a)(?<![\w.+%/-])([\w.+%-]{1,64}+)@(?:[A-Za-z0-9-]{1,63}+\.){1,8}([A-Za-z]{2,24}+)(?![\w-]|:[\w~/])"

@@ -1,11 +1,12 @@
 """Secrets that a word announces: sends the text around each cue to the reader for its family."""
 
 from memory_hygiene.model import Span
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets import codes, prose
 from memory_hygiene.text.secrets.accounts import pairs
 from memory_hygiene.text.secrets.cues import Cue
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.means import means_of_entry
 from memory_hygiene.text.secrets.reading import Tie
 from memory_hygiene.text.secrets.senses import HOLDER, sense

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from memory_hygiene.text.secrets.lists import pattern, sections
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.secrets.lists import sections
 from memory_hygiene.text.secrets.view import View
 
 _UNSPACED = ("\u0e00", "\u0e7f"), ("\u3040", "\u9fff"), ("\uac00", "\ud7af")

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.view import View
 
 _FEW = 40  # up to here, one search a value beats the index

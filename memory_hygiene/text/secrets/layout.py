@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.accounts import pairs
 from memory_hygiene.text.secrets.cued import hit, read
 from memory_hygiene.text.secrets.cues import Cue, find_cues
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern
 from memory_hygiene.text.secrets.reading import Tie
 from memory_hygiene.text.secrets.senses import is_public
 from memory_hygiene.text.secrets.view import View

@@ -1,13 +1,7 @@
 """The word lists and patterns, each read or compiled on first use."""
 
-import re
 from functools import cache
 from pathlib import Path
-
-
-@cache
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source)
 
 
 @cache

@@ -1,7 +1,8 @@
 """A password that a sentence names only as the means of getting in: "use X when it asks for a password"."""
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.shapes import Grade, grade, is_hex, is_random
 from memory_hygiene.text.secrets.tokens import value_at
 

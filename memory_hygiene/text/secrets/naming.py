@@ -3,8 +3,9 @@
 import unicodedata
 
 from memory_hygiene.model import Span
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.hits import PLACEHOLDER
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.lists import words
 
 _REACH = 100
 _DULL = ("copula", "lead", "filler", "preposition", "function", "unnamed")

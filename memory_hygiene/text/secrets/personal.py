@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern, sections, words
+from memory_hygiene.text.secrets.lists import sections, words
 from memory_hygiene.text.secrets.view import View
 
 _ALONE = r"(?a)(?<![\w/=+#])(?<![\w][.-])(?:{})(?![\w/]|[.-]\w)"

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from memory_hygiene.model import Span
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.reading import Candidate, Tie, candidates, is_link
 from memory_hygiene.text.secrets.shapes import Grade, grade, is_hex, is_listed, is_plain_word, is_random, is_stand_in
 from memory_hygiene.text.secrets.tokens import tokens

@@ -2,7 +2,8 @@
 
 from itertools import islice
 
-from memory_hygiene.text.secrets.lists import pattern, sections, words
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.secrets.lists import sections, words
 from memory_hygiene.text.secrets.reading import is_link
 from memory_hygiene.text.secrets.tokens import tokens
 from memory_hygiene.text.secrets.view import flatten

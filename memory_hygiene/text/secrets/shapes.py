@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.clauses import pattern
+from memory_hygiene.text.secrets.lists import words
 
 
 class Grade(IntEnum):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern, sections
+from memory_hygiene.text.secrets.lists import sections
 from memory_hygiene.text.secrets.shapes import Grade, grade, is_listed, is_random, is_stand_in
 from memory_hygiene.text.secrets.tokens import trim, value_at
 from memory_hygiene.text.secrets.view import View

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from memory_hygiene.model import Span
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.cues import is_unspaced
-from memory_hygiene.text.secrets.lists import pattern, words
+from memory_hygiene.text.secrets.lists import words
 from memory_hygiene.text.secrets.shapes import is_scrambled
 
 Role = Literal["bare", "quoted", "script", "link", "pause", "stop", "line"]

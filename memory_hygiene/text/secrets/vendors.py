@@ -2,8 +2,9 @@
 
 from functools import cache
 
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern, sections
+from memory_hygiene.text.secrets.lists import sections
 from memory_hygiene.text.secrets.view import View
 
 _SHORTEST = 18

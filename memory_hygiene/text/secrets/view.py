@@ -4,8 +4,8 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 
+from memory_hygiene.text.clauses import pattern
 from memory_hygiene.text.secrets.hits import Hit
-from memory_hygiene.text.secrets.lists import pattern
 
 _INVISIBLE = "\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f"
 _SHRINKS = f"[{_INVISIBLE}]+|[A-Za-z\u00c0-\u04ff][\u0300-\u0345]{{1,3}}"
