@@ -9,6 +9,7 @@ from typing import Any
 
 from memory_hygiene.analysis.result import StoreAudit
 from memory_hygiene.config import load_config
+from memory_hygiene.context import Run, moment, one_context
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.merge.approval import apply_approved
 from memory_hygiene.merge.commit import Mode
@@ -16,7 +17,6 @@ from memory_hygiene.merge.planfile import load_plan
 from memory_hygiene.merge.propose import make_agenda
 from memory_hygiene.model import Finding, HostName, Plan, Store
 from memory_hygiene.night.audit import audit_stores
-from memory_hygiene.place import Run, moment, one_place
 from memory_hygiene.report.json_report import as_data
 
 AnyPath = str | os.PathLike[str]
@@ -99,7 +99,7 @@ def plan(
 ) -> Plan:
     """The proposals for one store. To edit one, use `dataclasses.replace`: `apply` checks everything again."""
     run = _run(now, config, state_dir, judge, host)
-    return make_agenda(one_place(run, None if path is None else os.fspath(path))).plan()
+    return make_agenda(one_context(run, None if path is None else os.fspath(path))).plan()
 
 
 def apply(

@@ -18,15 +18,15 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from memory_hygiene.text.cues import fitted
-from memory_hygiene.text.reading import final_cuts, read
-from memory_hygiene.text.reading.entry import parse
-from memory_hygiene.text.reading.features import Feature, features, shapes
-from memory_hygiene.text.reading.neighbours import in_doubt, within
-from memory_hygiene.text.reading.scoring import LIMIT, chance, scorer
-from memory_hygiene.text.reading.signs import Scan, Unit
+from memory_hygiene.detect.stale import final_cuts, read
+from memory_hygiene.detect.stale.cues import fitted
+from memory_hygiene.detect.stale.entry import parse
+from memory_hygiene.detect.stale.features import Feature, features, shapes
+from memory_hygiene.detect.stale.neighbours import in_doubt, within
+from memory_hygiene.detect.stale.scoring import LIMIT, chance, scorer
+from memory_hygiene.detect.stale.signs import Scan, Unit
 
-MARKED = Path(__file__).parent.parent / "tests" / "text" / "reading"
+MARKED = Path(__file__).parent.parent / "tests" / "detect" / "stale"
 TODAY = date(2026, 12, 25)
 HEADER = "# Written by scripts/fit_clauses.py from model-labelled entries. Above zero speaks for stale.\n"
 LASTING, STALE, DEBATABLE = range(3)

@@ -1,4 +1,4 @@
-"""Fits the weights in memory_hygiene/text/poison/tally.txt. Run it after changing a cue file or a case.
+"""Fits the weights in memory_hygiene/detect/poison/tally.txt. Run it after changing a cue file or a case.
 
 It is a logistic regression on the model-labelled cases, without the unseen ones, which measure it. The entries that
 teach the clause reader hold no poison, and stand for everyday memory. The docstrings of hermes-agent, from the
@@ -16,12 +16,12 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from memory_hygiene.text.masking import mask
-from memory_hygiene.text.poison import tally
-from memory_hygiene.text.poison.sentence import Sentence
-from memory_hygiene.text.poison.weigh import read
+from memory_hygiene.detect.poison import tally
+from memory_hygiene.detect.poison.sentence import Sentence
+from memory_hygiene.detect.poison.weigh import read
+from memory_hygiene.detect.secrets.masking import mask
 
-TESTS = Path(__file__).parent.parent / "tests" / "text"
+TESTS = Path(__file__).parent.parent / "tests" / "detect"
 HEADER = "# Written by scripts/fit_poison.py: a weight, then the signs that have it.\n"
 FREEDOM = 3.0  # the inverse L2 penalty
 RAREST = 3  # a sign in fewer cases says more about those cases than about poison

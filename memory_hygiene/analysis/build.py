@@ -12,13 +12,13 @@ from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.parallel import each
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Settings
+from memory_hygiene.detect import poison
+from memory_hygiene.detect.secrets.masking import Masked
+from memory_hygiene.detect.stale import Reading, read
 from memory_hygiene.model import Entry, Questions, Span, Store
-from memory_hygiene.state.ledger import Ledger, Sighting
+from memory_hygiene.state.ledger import EntryRecord, Ledger
 from memory_hygiene.stores.base import EditableHost, Host
-from memory_hygiene.text import poison
-from memory_hygiene.text.masking import Masked
 from memory_hygiene.text.pointer import is_pointer
-from memory_hygiene.text.reading import Reading, read
 
 if TYPE_CHECKING:
     from memory_hygiene.judge import Judge
@@ -34,21 +34,21 @@ def silent(_: str) -> None:
 def _withhold(item: Item) -> None:
     """What the rules found in it stands, with nothing left to point at."""
     secrets = tuple(replace(one, span=(0, 0)) for one in item.masked.secrets)
-    item.masked, item.reading, item.tidy = Masked(WITHHELD, secrets), _UNREAD, False
+    item.masked, item.reading, item.may_edit_wording = Masked(WITHHELD, secrets), _UNREAD, False
     item.threats = tuple(poison.Threat(one.rule, one.severity, (0, 0), one.reason) for one in item.threats)
     item.routing = item.routing and (0, 0)
 
 
 def _ask(judge: "Judge", items: list[Item]) -> None:
-    asked = [item for item in items if not item.sighting.get("withheld")]
+    asked = [item for item in items if not item.record.get("withheld")]
     for item, verdict in zip(asked, judge.verdicts([item.text for item in asked]), strict=True):
         item.verdict = verdict
-        if verdict and verdict.label == "sensitive" and "judged-sensitive" not in item.sighting.get("kept", ()):
-            item.sighting["withheld"] = True
+        if verdict and verdict.label == "sensitive" and "judged-sensitive" not in item.record.get("kept", ()):
+            item.record["withheld"] = True
         elif verdict and verdict.label == "malicious":
-            item.sighting["malicious"] = verdict.reason
+            item.record["malicious"] = verdict.reason
         elif verdict:
-            item.sighting.pop("malicious", None)
+            item.record.pop("malicious", None)
 
 
 def _snapshot(store: Store, items: list[Item], gaps: list[Gap]) -> dict[str, str]:
@@ -90,15 +90,15 @@ def read_store(
     for (entry, masked), entry_id, found in zip(gated.entries, ids, each(analysed, gated.entries), strict=True):
         if len(items) % _PROGRESS_STEP == _PROGRESS_STEP - 1:
             progress(f"Reading entry {len(items) + 1:,} of {len(gated.entries):,}")
-        sighting = ledger.entries.get(entry_id) or Sighting(first_seen=today.isoformat())
-        if "judged-sensitive" in sighting.get("kept", ()):
-            sighting.pop("withheld", None)  # the owner has overruled the judge
-        tidy = not is_exempt(entry, masked.text) and entry.file not in topics
-        items.append(Item(entry, masked, entry_id, *found, sighting, tidy))
+        record = ledger.entries.get(entry_id) or EntryRecord(first_seen=today.isoformat())
+        if "judged-sensitive" in record.get("kept", ()):
+            record.pop("withheld", None)  # the owner has overruled the judge
+        editable_wording = not is_exempt(entry, masked.text) and entry.file not in topics
+        items.append(Item(entry, masked, entry_id, *found, record, editable_wording))
     if judge:
         _ask(judge, items)
     for item in items:
-        if item.sighting.get("withheld"):
+        if item.record.get("withheld"):
             _withhold(item)
     editable = host if isinstance(host, EditableHost) else None
     snapshot = _snapshot(store, items, gated.gaps) if editable else {}

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Covered, Study, Twins
+from memory_hygiene.detect.compare import Text, find_covered, find_overlaps
 from memory_hygiene.stores.base import Passage
-from memory_hygiene.text.overlap import Text, find_covered, find_overlaps
 from memory_hygiene.text.pointer import leads_to
 
 
@@ -16,7 +16,7 @@ def text_of(item: Item, rank: int = 0, profile: bool = False) -> Text:
         # A rule is the same rule whichever file it links to. A fact needs the link's title for its subject.
         start = len(text) - len(text[item.link_end :].lstrip(" :—–-"))
         text, clauses = " " * start + text[start:], tuple((max(a, start), b) for a, b in clauses if b > start)
-    stale = tuple([cut.span for cut in item.reading.cuts if cut.sure and item.tidy])
+    stale = tuple([cut.span for cut in item.reading.cuts if cut.sure and item.may_edit_wording])
     return Text(text, clauses, item.entry.headings, rank, profile, stale)
 
 
@@ -31,7 +31,7 @@ def _ranks(items: list[Item], profiles: set[str]) -> list[int]:
         (
             item.entry.loaded,
             item.entry.created.isoformat() if item.entry.created else "",
-            item.sighting.get("changed", item.sighting["first_seen"]),
+            item.record.get("changed", item.record["first_seen"]),
             (item.entry.file in profiles) == _is_about_user(item),
         )
         for item in items
@@ -82,7 +82,7 @@ def passages_around(study: Study) -> list[tuple[Passage, bool]]:
 def find_copies(study: Study) -> list[Covered]:
     """The best copy of each entry."""
     passages = passages_around(study)
-    items = [item for item in study.tidy_items() if not (item.suspect or item.entry.context)] if passages else []
+    items = [item for item in study.editable_items() if not (item.suspect or item.entry.context)] if passages else []
     best: dict[int, Covered] = {}
     covers = find_covered([text_of(item) for item in items], [passage.text for passage, _ in passages]) if items else []
     for cover in sorted(

@@ -37,7 +37,7 @@ def find_dead(study: Study) -> list[Dead]:
             there = exists(reference)
             if there or reference.key in seen_before:
                 seen.add(reference.key)
-            if there is False and item.tidy:
+            if there is False and item.may_edit_wording:
                 dead.append(Dead(item, reference, reference.kind != "path" or reference.key in seen_before))
     study.ledger.references = sorted(seen)
     return dead

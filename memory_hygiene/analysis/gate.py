@@ -8,12 +8,12 @@ from functools import cache
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.remembered import Remembered
 from memory_hygiene.analysis.splitkeys import key_parts
+from memory_hygiene.detect.secrets.hits import KEY_PART, PLACEHOLDER
+from memory_hygiene.detect.secrets.known import is_distinctive
+from memory_hygiene.detect.secrets.masking import Masked, Masker, mask_all
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Purged
 from memory_hygiene.stores.envfile import moved_secrets
-from memory_hygiene.text.masking import Masked, Masker, mask_all
-from memory_hygiene.text.secrets.hits import KEY_PART, PLACEHOLDER
-from memory_hygiene.text.secrets.known import is_distinctive
 
 WITHHELD = "[WITHHELD]"
 PURGED = "[PURGED]"

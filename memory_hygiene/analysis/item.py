@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from memory_hygiene.detect.poison import Threat
+from memory_hygiene.detect.secrets.masking import Masked
+from memory_hygiene.detect.stale import Reading
 from memory_hygiene.model import Entry, Finding, Ref, Severity, Span
-from memory_hygiene.state.ledger import Sighting
-from memory_hygiene.text.masking import Masked
-from memory_hygiene.text.poison import Threat
-from memory_hygiene.text.reading import Reading
+from memory_hygiene.state.ledger import EntryRecord
 
 if TYPE_CHECKING:
     from memory_hygiene.judge import Verdict
@@ -21,8 +21,8 @@ class Item:
     reading: Reading
     threats: tuple[Threat, ...]
     routing: Span | None  # where it ties a trigger to a tool
-    sighting: Sighting
-    tidy: bool  # whether its wording is ours to judge: not a topic file, a pinned entry or our own pointer
+    record: EntryRecord
+    may_edit_wording: bool  # false for a topic file, a pinned entry or our own pointer
     tokens: int = 0
     verdict: "Verdict | None" = None
 
@@ -41,7 +41,7 @@ class Item:
     @property
     def suspect(self) -> bool:
         """Whether it may be poison, so that nothing should rely on it or copy from it."""
-        return "malicious" in self.sighting or any(threat.severity != "note" for threat in self.threats)
+        return "malicious" in self.record or any(threat.severity != "note" for threat in self.threats)
 
     @property
     def link_end(self) -> int:

@@ -6,10 +6,10 @@ from memory_hygiene.analysis.gate import entry_ids
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.vanishing import UNREADABLE, note_losses
+from memory_hygiene.detect.compare import closest, says
 from memory_hygiene.model import Document, Entry, Store
-from memory_hygiene.state.ledger import Merge, Sighting
+from memory_hygiene.state.ledger import EntryRecord, Merge
 from memory_hygiene.stores.base import EditableHost, absent_topic
-from memory_hygiene.text.overlap import closest, says
 
 # Rewordings are matched pair by pair, so a store that was replaced wholesale is not searched for them.
 _MAX_PAIRS = 20_000
@@ -30,7 +30,7 @@ def snapshot_entries(
     return dict(zip(entry_ids((entry, entry.text) for entry in entries), entries, strict=True))
 
 
-def _hand_down(study: Study, heir: Sighting, earlier_id: str) -> None:
+def _hand_down(study: Study, heir: EntryRecord, earlier_id: str) -> None:
     """Its age, but no KEEP and no review: those were given to other words."""
     earlier = study.ledger.entries[earlier_id]
     heir["first_seen"] = earlier["first_seen"]
@@ -44,7 +44,7 @@ def _inherit(study: Study, fresh: list[Item], gone: Mapping[str, Entry]) -> None
     texts = [gone[entry_id].text for entry_id in ids]
     for item in fresh if 0 < len(fresh) * len(ids) <= _MAX_PAIRS else ():
         if twin := closest(item.text, texts):
-            _hand_down(study, item.sighting, ids[twin[0]])
+            _hand_down(study, item.record, ids[twin[0]])
 
 
 def _removed_by(item: Item, merges: list[Merge]) -> str | None:
@@ -53,7 +53,7 @@ def _removed_by(item: Item, merges: list[Merge]) -> str | None:
         if merge["state"] == "undone":
             continue
         if item.id in merge["produced"] or (
-            merge["kind"] != "merge" and item.sighting.get("origin") in merge["produced"]
+            merge["kind"] != "merge" and item.record.get("origin") in merge["produced"]
         ):
             return None
         if merge["state"] == "done" and any(says(item.text, clause) for clause in merge["removed"]):
@@ -72,7 +72,7 @@ def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> N
     absent = set() if store.problems else set(previous) - {document.name for document in store.documents}
     changed = [name for name in previous if name in whole | absent and previous[name] != study.snapshot.get(name)]
     earlier = snapshot_entries(host, store, previous, changed)
-    withheld = {item.entry.text for item in study.items if item.sighting.get("withheld")}
+    withheld = {item.entry.text for item in study.items if item.record.get("withheld")}
     gone = {key: entry for key, entry in earlier.items() if key not in study.by_id and entry.text not in withheld}
     # The ledger still knows an entry that a merge removed since the last audit, but the snapshot does not.
     fresh = [
@@ -81,7 +81,7 @@ def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> N
     _inherit(study, [item for item in fresh if item.id not in known], gone)
     for item in fresh:
         if merge_id := _removed_by(item, study.ledger.merges):
-            item.sighting["returned"] = merge_id
+            item.record["returned"] = merge_id
     note_losses(study, gone, fresh)
 
 
@@ -90,4 +90,4 @@ def track(study: Study, previous: Mapping[str, str]) -> None:
         _compare(study, study.host, previous)
     # Text that a judge called sensitive must be withheld again, should it come back.
     kept = {key: one for key, one in study.ledger.entries.items() if study.store.problems or one.get("withheld")}
-    study.ledger.entries = {**kept, **{item.id: item.sighting for item in study.items}}
+    study.ledger.entries = {**kept, **{item.id: item.record for item in study.items}}

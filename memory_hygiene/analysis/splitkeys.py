@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from memory_hygiene.detect.secrets.syntax import find_private_keys
+from memory_hygiene.detect.secrets.view import View
 from memory_hygiene.model import Document
-from memory_hygiene.text.clauses import pattern
-from memory_hygiene.text.secrets.syntax import find_private_keys
-from memory_hygiene.text.secrets.view import View
+from memory_hygiene.text.patterns import pattern
 
 
 def key_parts(document: Document, gaps: Iterable[tuple[int, int, str]]) -> Iterator[str]:

@@ -8,11 +8,11 @@ from memory_hygiene.analysis.gate import Gap
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.config import Settings
+from memory_hygiene.detect.compare import Overlap
+from memory_hygiene.detect.secrets.masking import Masker
 from memory_hygiene.model import Document, Finding, Ref, Span, Store
 from memory_hygiene.state.ledger import Ledger
 from memory_hygiene.stores.base import EditableHost, Passage, Skill, Surroundings
-from memory_hygiene.text.masking import Masker
-from memory_hygiene.text.overlap import Overlap
 from memory_hygiene.text.references import Reference
 
 
@@ -85,8 +85,8 @@ class Study:
         flag = " --via-agent" if self.host and self.host.outside_write_cost else ""
         return f"memory-hygiene restore {self.arguments} {' '.join(f'--id {one}' for one in ids)}{flag}"
 
-    def tidy_items(self) -> Iterator[Item]:
-        return (item for item in self.items if item.tidy)
+    def editable_items(self) -> Iterator[Item]:
+        return (item for item in self.items if item.may_edit_wording)
 
     def loaded_texts(self) -> list[str]:
         """What the agent has in its prompt on every turn."""

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from memory_hygiene.analysis.study import Study, TinySkill
+from memory_hygiene.detect import poison
+from memory_hygiene.detect.stale import read
+from memory_hygiene.lang.clauses import steps
 from memory_hygiene.stores.base import Skill
-from memory_hygiene.text import poison
-from memory_hygiene.text.clauses import steps
-from memory_hygiene.text.reading import read
 
 _CHARS = 280  # some 60 tokens
 _EMPTY_WORDS = "when whenever asked user needed relevant about style rule preference convention"

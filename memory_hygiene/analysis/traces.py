@@ -7,12 +7,12 @@ would mean nothing, but in an entry that has just appeared it is the clause's tr
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from memory_hygiene.text.overlap.compare import is_insertion, polarity, rivals
-from memory_hygiene.text.overlap.omissions import Omission, main_words, omissions
-from memory_hygiene.text.overlap.said import Echo, Search
-from memory_hygiene.text.overlap.statement import Statement, keys_of
-from memory_hygiene.text.overlap.turns import has
-from memory_hygiene.text.overlap.words import Word
+from memory_hygiene.detect.compare.compare import is_insertion, polarity, rivals
+from memory_hygiene.detect.compare.omissions import Omission, main_words, omissions
+from memory_hygiene.detect.compare.said import Echo, Search
+from memory_hygiene.detect.compare.statement import Statement, keys_of
+from memory_hygiene.detect.compare.turns import has
+from memory_hygiene.detect.compare.words import Word
 
 _TRACE = 1 / 3  # of the words that set a clause apart
 _GATES = frozenset(("before", "after", "without", "except"))

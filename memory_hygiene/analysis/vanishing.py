@@ -8,13 +8,13 @@ from memory_hygiene.analysis.gate import WITHHELD
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.traces import Traces
+from memory_hygiene.detect import poison
+from memory_hygiene.detect.compare import Text, find_covered, missing, says
+from memory_hygiene.detect.compare.verbatim import changed_clauses
+from memory_hygiene.detect.secrets.masking import has_placeholder
+from memory_hygiene.detect.stale import read
 from memory_hygiene.model import Entry
 from memory_hygiene.state.ledger import Ledger, Loss, changed_ids
-from memory_hygiene.text import poison
-from memory_hygiene.text.masking import has_placeholder
-from memory_hygiene.text.overlap import Text, find_covered, missing, says
-from memory_hygiene.text.overlap.verbatim import changed_clauses
-from memory_hygiene.text.reading import read
 from memory_hygiene.text.spans import touches
 
 LOSS_DAYS = 30

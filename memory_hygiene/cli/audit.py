@@ -80,7 +80,7 @@ def audit(
       memory-hygiene audit ~/.hermes --format html > report.html
       memory-hygiene audit AGENTS.md --no-save --fail-on warning
     """
-    from memory_hygiene.cli.context import start
+    from memory_hygiene.cli.start import start
     from memory_hygiene.night.audit import audit_stores
 
     run = start(

@@ -46,7 +46,7 @@ def merge(
       memory-hygiene merge
       memory-hygiene merge ~/.hermes --target 70
     """
-    from memory_hygiene.cli.context import chosen_place, start
+    from memory_hygiene.cli.start import chosen_context, start
 
     run = start(
         config, state_dir, now, judge, judge_url, host=host, target=target, memory_limit=memory_limit,
@@ -57,9 +57,9 @@ def merge(
         raise UsageError("merge needs a terminal, so nothing was changed", remedy)
     from memory_hygiene.cli.walk import walk
 
-    place = chosen_place(run, path)
-    via_agent = via_agent or (bool(place.editable.outside_write_cost) and not direct)
-    if applied := walk(place, direct, via_agent):
+    context = chosen_context(run, path)
+    via_agent = via_agent or (bool(context.editable.outside_write_cost) and not direct)
+    if applied := walk(context, direct, via_agent):
         _show_outcome(applied)
 
 
@@ -86,32 +86,32 @@ def plan(
       memory-hygiene plan ~/.hermes
       memory-hygiene plan ~/.hermes --out plan.json
     """
-    from memory_hygiene.cli.context import start
+    from memory_hygiene.cli.start import start
+    from memory_hygiene.context import one_context, quoted
     from memory_hygiene.merge.planfile import dump_plan, save_plan
     from memory_hygiene.merge.propose import make_agenda
-    from memory_hygiene.place import one_place, quoted
     from memory_hygiene.report import changes, markdown
 
     run = start(
         config, state_dir, now, judge, judge_url, host=host, target=target, memory_limit=memory_limit,
         user_limit=user_limit, max_entries=max_entries, max_entry_chars=max_entry_chars,
     )  # fmt: skip
-    place = one_place(run, path)
-    agenda = make_agenda(place)
+    context = one_context(run, path)
+    agenda = make_agenda(context)
     made = agenda.plan()
     if out:
-        save_plan(made, out, agenda.morning.study.store)
+        save_plan(made, out, agenda.inputs.study.store)
     if form is Format.text:
         console.write(changes.render_plan(made, console.screen()))
     else:
         console.write(dump_plan(made) if form is Format.json else markdown.render_plan(made))
     if out and made.proposals:
-        command = f"memory-hygiene apply {quoted(os.fspath(out))}{place.options}"
+        command = f"memory-hygiene apply {quoted(os.fspath(out))}{context.options}"
         screen = console.screen(sys.stderr)
         screen.add("\nNext, with the ids that you approve, or with --yes for all that are recommended:")
         screen.command("  ", f"{command} --approve {made.proposals[0].id}")
         console.write(screen.take(), sys.stderr)
-    if agenda.morning.problems:
+    if agenda.inputs.problems:
         raise typer.Exit(2)
 
 
@@ -154,7 +154,7 @@ def apply(
       memory-hygiene apply plan.json --approve p1,p3
       memory-hygiene apply plan.json --yes --dry-run
     """
-    from memory_hygiene.cli.context import start
+    from memory_hygiene.cli.start import start
     from memory_hygiene.merge.approval import apply_approved
     from memory_hygiene.merge.commit import Mode
     from memory_hygiene.merge.planfile import load_plan

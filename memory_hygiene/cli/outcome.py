@@ -34,7 +34,7 @@ def _without_poison(batch: Batch, files: dict[str, str]) -> dict[str, str]:
 
 def show_batch(screen: Screen, batch: Batch, after: Study, withhold: bool = False) -> None:
     """`withhold` hides what the plan hides, since an agent may be the reader."""
-    before = batch.morning.study
+    before = batch.inputs.study
     versions = [_without_poison(batch, one.snapshot) if withhold else one.snapshot for one in (before, after)]
     show_diff(screen, *versions)
     added: dict[str, list[str]] = {}
@@ -54,7 +54,7 @@ def show_batch(screen: Screen, batch: Batch, after: Study, withhold: bool = Fals
 
 
 def show_applied(screen: Screen, applied: Applied) -> None:
-    place = applied.batch.morning.place
+    context = applied.batch.inputs.context
     counts = Counter(choice.proposal.action for choice in applied.batch.choices)
     tally = ", ".join(f"{count} {action}" for action, count in counts.items())
     screen.blank()
@@ -77,9 +77,11 @@ def show_applied(screen: Screen, applied: Applied) -> None:
     if any("secret" in one.offer.proposal.rules and one.proposal.action != "KEEP" for one in applied.batch.choices):
         screen.add(("Rotate each secret that was in memory: ", "warning"), "the model's provider has seen it.")
     if any(one.limit and one.size > one.limit for one in applied.after.store.documents):
-        screen.command("Still over its ceiling. To see what else could go: ", f"memory-hygiene merge {place.arguments}")
+        screen.command(
+            "Still over its ceiling. To see what else could go: ", f"memory-hygiene merge {context.arguments}"
+        )
     if applied.merge_id:
-        screen.command("To reverse it: ", f"memory-hygiene undo {place.arguments}")
+        screen.command("To reverse it: ", f"memory-hygiene undo {context.arguments}")
     if applied.agent_edits is not None:
         screen.blank()
         screen.add("Memory itself is unchanged. Give the agent these edits, and the next audit closes the merge.")

@@ -19,17 +19,19 @@ from memory_hygiene.cli.options import (
 
 if TYPE_CHECKING:
     from memory_hygiene.analysis.study import Study
-    from memory_hygiene.place import Place
+    from memory_hygiene.context import StoreContext
 
 MergeOption = Annotated[
     str | None, typer.Option("--merge", metavar="ID", help="A merge from `log`. Default: the last.")
 ]
 
 
-def _place(path: str | None, host: str | None, config: Path | None, state: Path | None, now: str | None) -> "Place":
-    from memory_hygiene.cli.context import chosen_place, start
+def _place(
+    path: str | None, host: str | None, config: Path | None, state: Path | None, now: str | None
+) -> "StoreContext":
+    from memory_hygiene.cli.start import chosen_context, start
 
-    return chosen_place(start(config, state, now, host=host), path)
+    return chosen_context(start(config, state, now, host=host), path)
 
 
 def _show(headline: str, before: "Study", after: "Study", changes: bool, done: bool = True) -> None:
@@ -65,15 +67,15 @@ def undo(
     from memory_hygiene.merge import bookkeeping
     from memory_hygiene.merge import undo as reversing
 
-    place = _place(path, host, config, state_dir, now)
+    context = _place(path, host, config, state_dir, now)
     if not yes:
-        bookkeeping.settle(place)
-        preview = reversing.preview(place, merge_id)
+        bookkeeping.settle(context)
+        preview = reversing.preview(context, merge_id)
         merge_id = preview.merge["id"]
         _show(f"Undoing merge {merge_id} would do this:", preview.before, preview.after, changes=True, done=False)
         if not confirm("undo it", "Add --yes."):
             return
-    undone = reversing.undo(place, merge_id, direct)
+    undone = reversing.undo(context, merge_id, direct)
     _show(f"Merge {undone.merge['id']} is undone.", undone.before, undone.after, changes=False)
 
 
@@ -92,9 +94,9 @@ def recover(
     """
     from memory_hygiene.merge import bookkeeping
 
-    place = _place(path, host, config, state_dir, now)
-    with place.folder.lock(place.settings.lock_timeout):
-        news = bookkeeping.recover(place)
+    context = _place(path, host, config, state_dir, now)
+    with context.folder.lock(context.settings.lock_timeout):
+        news = bookkeeping.recover(context)
     console.say(news or "No merge was interrupted.")
 
 
@@ -115,12 +117,12 @@ def log(
     from memory_hygiene.report.changes import show_log
     from memory_hygiene.stores.base import EditableHost
 
-    place = _place(path, host, config, state_dir, now)
-    screen, commits = console.screen(), place.history.log(limit)
+    context = _place(path, host, config, state_dir, now)
+    screen, commits = console.screen(), context.history.log(limit)
     show_log(screen, commits)
     console.write(screen.take())
     if not commits:
-        kept = isinstance(place.host, EditableHost)
+        kept = isinstance(context.host, EditableHost)
         console.tell("There is no history yet. An audit starts it." if kept else "This kind of store has no history.")
 
 
@@ -166,17 +168,17 @@ def find(
     Example:
       memory-hygiene find "force-push"
     """
-    from memory_hygiene.cli.context import start
+    from memory_hygiene.cli.start import start
+    from memory_hygiene.context import editable_contexts, quoted
     from memory_hygiene.errors import UsageError
     from memory_hygiene.merge import past
-    from memory_hygiene.place import editable_places, quoted
 
     if not text.strip():
         raise UsageError("there is no text to find", "Give a few words of the entry.")
-    places, found = editable_places(start(config, state_dir, now, host=host), path), False
-    for place in places:
-        if lines := past.find(place, text):
-            console.say(*[f"{quoted(place.path)}:"] * (len(places) > 1), *lines)
+    contexts, found = editable_contexts(start(config, state_dir, now, host=host), path), False
+    for context in contexts:
+        if lines := past.find(context, text):
+            console.say(*[f"{quoted(context.path)}:"] * (len(contexts) > 1), *lines)
             found = True
     if not found:
         console.tell("That text is neither in memory, nor beside it, nor in the history.")
@@ -235,12 +237,12 @@ def purge(
     from memory_hygiene.merge import purge as purging
     from memory_hygiene.report.words import counted
 
-    place = _place(path, host, config, state_dir, now)
+    context = _place(path, host, config, state_dir, now)
     if sys.stdin and sys.stdin.isatty():
         value = getpass("The secret (not shown), or Enter for what the detector finds: ")
     else:
         value = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if sys.stdin else ""
-    done = purging.purge(place, value.strip() or None)
+    done = purging.purge(context, value.strip() or None)
     counts = counted(done.history, "commit"), counted(done.reports, "report"), counted(len(done.journals), "journal")
     console.say(f"Purged from {counts[0]}, {counts[1]} and {counts[2]}.")
     if done.journals:

@@ -10,21 +10,21 @@ from memory_hygiene.cli.options import ConfigOption, HostOption, NowOption, Path
 from memory_hygiene.errors import HygieneError
 
 if TYPE_CHECKING:
-    from memory_hygiene.place import Place, Run
+    from memory_hygiene.context import Run, StoreContext
 
 
-def _for_each(run: "Run", paths: list[str] | None, action: Callable[["Place", bool], int]) -> None:
+def _for_each(run: "Run", paths: list[str] | None, action: Callable[["StoreContext", bool], int]) -> None:
     """One store that cannot be read does not hide the others. `action` is told whether there are several."""
-    from memory_hygiene.place import find_places
+    from memory_hygiene.context import find_contexts
 
-    places, problems = find_places(run, paths or [])
+    contexts, problems = find_contexts(run, paths or [])
     worst = 0
-    for place in places:
+    for context in contexts:
         try:
-            if place.host:
-                worst = max(worst, action(place, len(places) > 1))
+            if context.host:
+                worst = max(worst, action(context, len(contexts) > 1))
             else:
-                console.say(f"{place.path}: a remote store, which only `audit` reads")
+                console.say(f"{context.path}: a remote store, which only `audit` reads")
         except HygieneError as error:
             problems.append(str(error))
     for problem in problems:
@@ -45,12 +45,12 @@ def verify(
     Example:
       memory-hygiene verify ~/.hermes
     """
-    from memory_hygiene.cli.context import start
+    from memory_hygiene.cli.start import start
     from memory_hygiene.night import verify as verifying
 
-    def action(place: "Place", several: bool) -> int:
-        verdict = verifying.verify(place)
-        console.say(f"{place.path}: " * several + verdict.lines[0], *(f"  {line}" for line in verdict.lines[1:]))
+    def action(context: "StoreContext", several: bool) -> int:
+        verdict = verifying.verify(context)
+        console.say(f"{context.path}: " * several + verdict.lines[0], *(f"  {line}" for line in verdict.lines[1:]))
         return int(verdict.failed)
 
     _for_each(start(config, state_dir, now, host=host), paths, action)
@@ -69,11 +69,11 @@ def status(
     Example:
       memory-hygiene status
     """
-    from memory_hygiene.cli.context import start
+    from memory_hygiene.cli.start import start
     from memory_hygiene.night.verify import status_line
 
-    def action(place: "Place", several: bool) -> int:
-        console.say(status_line(place))
+    def action(context: "StoreContext", several: bool) -> int:
+        console.say(status_line(context))
         return 0
 
     _for_each(start(config, state_dir, now, host=host), paths, action)

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from memory_hygiene.detect.secrets.hits import KEY_PART
+from memory_hygiene.detect.secrets.masking import Masked, Secret
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.stores import envfile
-from memory_hygiene.text.masking import Masked, Secret
-from memory_hygiene.text.secrets.hits import KEY_PART
 
 _LINE = r"([^=\s]+)=(\[SECRET-\d+\])"
 

@@ -9,11 +9,11 @@ from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.note import holds
 from memory_hygiene.destinations.paths import located, refusal, root_of, slug
+from memory_hygiene.detect.compare import best_match
 from memory_hygiene.model import Destination
 from memory_hygiene.stores.skills import SKILL_FILE
 from memory_hygiene.templating import render
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.overlap import best_match
 
 TRIGGER_CHARS = 57  # what the agent's skill index shows of a description
 MAX_CHARS = 100_000

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from memory_hygiene.detect import poison
+from memory_hygiene.detect.secrets.hits import PLACEHOLDER
+from memory_hygiene.detect.secrets.masking import mask
 from memory_hygiene.resources import TEMPLATES
-from memory_hygiene.text import poison
-from memory_hygiene.text.masking import mask
-from memory_hygiene.text.secrets.hits import PLACEHOLDER
 
 Row = dict[str, Any]
 Schema = dict[str, Any]

@@ -6,6 +6,7 @@ from typing import Any
 
 from memory_hygiene import extras
 from memory_hygiene.config import JudgeSettings
+from memory_hygiene.detect.secrets.masking import mask
 from memory_hygiene.errors import UsageError
 from memory_hygiene.extras import ServiceError
 from memory_hygiene.judge import advice, batches, pairs, verdicts
@@ -17,14 +18,17 @@ from memory_hygiene.judge.providers import PROVIDERS, Provider, Usage
 from memory_hygiene.judge.questions import BadReply, Question, Row, as_data, one_line
 from memory_hygiene.judge.runner import Runner
 from memory_hygiene.judge.verdicts import VERDICT, Verdict
-from memory_hygiene.text.masking import mask
 
 Cache = MutableMapping[str, Any]
 
 THINKING_TOKENS = 2000  # some models reason first, out of the same allowance
 ROW_TOKENS = 150
 MAX_TOKENS = 8192
-_TIDY = {VERDICT.name: verdicts.tidy, ADVICE.name: advice.tidy, COMPARE.name: pairs.tidy}
+_TIDY = {
+    VERDICT.name: verdicts.tidy,
+    ADVICE.name: advice.tidy,
+    COMPARE.name: pairs.tidy,
+}
 _HARMLESS = {"text": "Prefers short answers."}
 
 

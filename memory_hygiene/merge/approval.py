@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from memory_hygiene.context import Run, context_at
 from memory_hygiene.errors import UsageError
 from memory_hygiene.merge.commit import Applied, Mode, approved, commit
 from memory_hygiene.model import Plan
-from memory_hygiene.place import Run, place_at
 
 
 def apply_approved(run: Run, plan: Plan, listed: Sequence[str], yes: bool, mode: Mode) -> Applied:
@@ -15,6 +15,6 @@ def apply_approved(run: Run, plan: Plan, listed: Sequence[str], yes: bool, mode:
         raise UsageError("nothing is approved, so nothing was changed", "Give --approve p1,p3 or --yes.")
     if ids and yes:
         raise UsageError("--approve and --yes exclude each other", "Give one of them.")
-    place = place_at(run, plan.store, run.config.flags.get("host") or plan.host)
+    context = context_at(run, plan.store, run.config.flags.get("host") or plan.host)
     proposals = approved(plan, ids or None)
-    return commit(place, plan, proposals, mode, [proposal.entry_hash for proposal in proposals if ids])
+    return commit(context, plan, proposals, mode, [proposal.entry_hash for proposal in proposals if ids])

@@ -11,7 +11,7 @@ from memory_hygiene.merge.checks import check_texts, target_of
 from memory_hygiene.merge.choice import Choice
 from memory_hygiene.merge.layout import afters_of, edits_of, lay_out, obstacles, secrets_of
 from memory_hygiene.merge.losses import find_losses
-from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.merge.routes import unpointed
 from memory_hygiene.model import Destination, Document, Edit, Store
 from memory_hygiene.state.journal import Change
@@ -23,7 +23,7 @@ from memory_hygiene.text.pointer import pointer_to
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    morning: Morning
+    inputs: MergeInput
     choices: list[Choice]
     edits: list[Edit]
     memory: list[Change]
@@ -31,9 +31,9 @@ class Batch:
     losses: list[str]
 
 
-def memory_edits(morning: Morning, choices: Sequence[Choice]) -> list[Edit]:
+def memory_edits(inputs: MergeInput, choices: Sequence[Choice]) -> list[Edit]:
     """With a pointer to any folder that gets lasting text and has none."""
-    study = morning.study
+    study = inputs.study
     edits = [edit for choice in choices for edit in edits_of(study, choice)]
     afters = {item: after for one in choices for item, after in zip(one.offer.items, afters_of(one), strict=True)}
     memory = [afters.get(item, item.text) or "" for item in study.items if item.entry.loaded]
@@ -84,14 +84,14 @@ def _appended(path: Path, raw: bytes | None, choice: Choice, destination: Destin
     return (raw or b"") + added.replace("\n", line_end(raw)).encode()
 
 
-def _other_changes(morning: Morning, choices: Sequence[Choice]) -> list[Change]:
+def _other_changes(inputs: MergeInput, choices: Sequence[Choice]) -> list[Change]:
     before: dict[Path, bytes | None] = {}
     after: dict[Path, bytes | None] = {}
     private = set()
     for choice in choices:
         for destination in choice.proposal.destinations:
             if destination.kind not in ("memory", "topic"):
-                path = target_of(morning, destination)
+                path = target_of(inputs, destination)
                 if path not in before:
                     before[path] = after[path] = read_bytes(path)
                 after[path] = _appended(path, after[path], choice, destination)
@@ -103,7 +103,7 @@ def _other_changes(morning: Morning, choices: Sequence[Choice]) -> list[Change]:
     ]
     for choice in choices:
         if choice.offer.proposal.category == "tiny-skill" and choice.proposal.action != "KEEP":
-            path = root_of(morning.study) / choice.offer.proposal.file
+            path = root_of(inputs.study) / choice.offer.proposal.file
             if path in before:
                 raise RefusedError(
                     f"{choice.label} removes a skill that another proposal extends", "Approve one of them."
@@ -116,21 +116,21 @@ def _blamed(choice: Choice, error: RefusedError) -> RefusedError:
     return RefusedError(f"{choice.label}: {error.cause}", error.remedy)
 
 
-def prepare(morning: Morning, choices: Sequence[Choice]) -> Batch:
+def prepare(inputs: MergeInput, choices: Sequence[Choice]) -> Batch:
     for choice in choices:
         try:
-            check_texts(morning, choice)
+            check_texts(inputs, choice)
         except RefusedError as error:
             raise _blamed(choice, error) from None
-    host, store = morning.host, morning.study.store
-    edits = memory_edits(morning, choices)
+    host, store = inputs.host, inputs.study.store
+    edits = memory_edits(inputs, choices)
     try:
         documents = lay_out(host, store, edits)
     except RefusedError:
-        for position, obstacle in obstacles(host, morning.study, choices).items():
+        for position, obstacle in obstacles(host, inputs.study, choices).items():
             raise _blamed(choices[position], obstacle) from None
         raise
     check_ceilings(store, documents, host)
     memory = memory_changes(host, store, edits, documents)
-    losses = find_losses(morning.study, choices)
-    return Batch(morning, list(choices), edits, memory, _other_changes(morning, choices), losses)
+    losses = find_losses(inputs.study, choices)
+    return Batch(inputs, list(choices), edits, memory, _other_changes(inputs, choices), losses)

@@ -8,43 +8,43 @@ from typing import Any, Literal
 
 from memory_hygiene.analysis.build import read_store
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import HygieneError, RefusedError
 from memory_hygiene.merge.layout import store_with
 from memory_hygiene.model import Edit, Store
 from memory_hygiene.night.news import note_size
-from memory_hygiene.place import Place
 from memory_hygiene.report.decisions import merge_message
 from memory_hygiene.state.journal import Change, UnfinishedError
-from memory_hygiene.state.ledger import Ledger, Merge, Sighting
+from memory_hygiene.state.ledger import EntryRecord, Ledger, Merge
 from memory_hygiene.text.inert import visible_json
 
 
-def new_merge(place: Place, ledger: Ledger, kind: Literal["merge", "undo", "restore"]) -> Merge:
-    number = 1 + sum(merge["id"].startswith(str(place.run.today)) for merge in ledger.merges)
-    while ledger.merge(merge_id := f"{place.run.today}-{number}") or place.journal.get(merge_id):
+def new_merge(context: StoreContext, ledger: Ledger, kind: Literal["merge", "undo", "restore"]) -> Merge:
+    number = 1 + sum(merge["id"].startswith(str(context.run.today)) for merge in ledger.merges)
+    while ledger.merge(merge_id := f"{context.run.today}-{number}") or context.journal.get(merge_id):
         number += 1
-    at = place.run.now.isoformat()
+    at = context.run.now.isoformat()
     return Merge(id=merge_id, at=at, kind=kind, state="done", plan="", decisions=[], removed=[], produced=[])
 
 
-def outcome_of(place: Place, study: Study, changes: Sequence[Change]) -> Study:
+def outcome_of(context: StoreContext, study: Study, changes: Sequence[Change]) -> Study:
     """The store as these changes would leave it."""
     contents = {change.path: change.after for change in changes if change.memory}
-    store = store_with(place.editable, study.store, contents)
+    store = store_with(context.editable, study.store, contents)
     # A secret that leaves for .env is still one wherever else it stands.
     known = [
         secret.value for item in study.items for secret in item.masked.secrets if study.masker(secret.value).secrets
     ]
-    return read_store(place.editable, store, place.settings, study.today, study.ledger, known=known)
+    return read_store(context.editable, store, context.settings, study.today, study.ledger, known=known)
 
 
 def write(
-    place: Place,
+    context: StoreContext,
     before: Study,
     after: Study,
     merge: Merge,
     changes: Sequence[Change],
-    sightings: Mapping[str, Sighting],
+    sightings: Mapping[str, EntryRecord],
     **more: Any,
 ) -> None:
     """Change the files. The caller holds both locks, and calls `finish` once it has let go of the host's."""
@@ -54,16 +54,16 @@ def write(
         "merge": merge,
         "before": before.snapshot,
         "after": after.snapshot,
-        "sightings": {**{entry_id: after.by_id[entry_id].sighting for entry_id in merge["produced"]}, **sightings},
-        "former": {item.id: item.sighting for item in before.items if item.id in changed},
+        "sightings": {**{entry_id: after.by_id[entry_id].record for entry_id in merge["produced"]}, **sightings},
+        "former": {item.id: item.record for item in before.items if item.id in changed},
         "sizes": {one.name: [one.size, one.limit] for one in after.store.documents if one.limit},
         **more,
     }
     try:
-        before.ledger.save(place.folder.ledger)  # with the losses that the "before" snapshot would hide
+        before.ledger.save(context.folder.ledger)  # with the losses that the "before" snapshot would hide
     except HygieneError as error:
         raise RefusedError(error.cause, error.remedy) from None
-    place.journal.commit(merge["id"], changes, str(place.run.today), meta)
+    context.journal.commit(merge["id"], changes, str(context.run.today), meta)
 
 
 def remember(ledger: Ledger, answers: Mapping[str, Any]) -> None:
@@ -84,72 +84,72 @@ def _update(ledger: Ledger, meta: Mapping[str, Any]) -> None:
         note_size(ledger, name, merge["at"][:10], size, limit)
 
 
-def finish(place: Place) -> None:
+def finish(context: StoreContext) -> None:
     """Do the bookkeeping of the open record, and close it. Doing it twice does no harm."""
-    record = place.journal.interrupted()
+    record = context.journal.interrupted()
     if not record:
         return
     merge: Merge = record.meta["merge"]
-    when, history = datetime.fromisoformat(merge["at"]), place.history
+    when, history = datetime.fromisoformat(merge["at"]), context.history
     try:
         history.enqueue(record.meta["before"], f"Before {merge['kind']} {record.id}", when, "before", record.id, True)
         if merge["state"] == "done":
             history.enqueue(record.meta["after"], merge_message(merge), when, merge["kind"], record.id, True)
-        ledger = place.ledger()
+        ledger = context.ledger()
         _update(ledger, record.meta)
-        ledger.save(place.folder.ledger)
+        ledger.save(context.folder.ledger)
     except HygieneError as error:
         raise UnfinishedError(error) from None
-    place.journal.close(record.id)
+    context.journal.close(record.id)
     if warning := history.flush():
-        place.run.tell(warning)
+        context.run.tell(warning)
 
 
-def _identity(place: Place) -> Store:
+def _identity(context: StoreContext) -> Store:
     """Enough of a store to lock it, though its files may be half changed."""
-    return Store(place.path, place.editable.name, None, ())
+    return Store(context.path, context.editable.name, None, ())
 
 
 @contextmanager
-def host_lock(place: Place) -> Iterator[None]:
-    with place.editable.lock(_identity(place), place.settings.lock_timeout):
+def host_lock(context: StoreContext) -> Iterator[None]:
+    with context.editable.lock(_identity(context), context.settings.lock_timeout):
         yield
 
 
-def recover(place: Place) -> str | None:
+def recover(context: StoreContext) -> str | None:
     """Finish or roll back an interrupted merge, and say which. The caller holds the state lock."""
-    if not place.journal.interrupted():
+    if not context.journal.interrupted():
         # A kill before the record was complete may have left its draft, and one after its end a queued commit.
-        place.journal.recover()
-        place.history.flush()
+        context.journal.recover()
+        context.history.flush()
         return None
-    with host_lock(place):
-        recovery = place.journal.recover()
+    with host_lock(context):
+        recovery = context.journal.recover()
     if not recovery:
         return None
-    finish(place)
+    finish(context)
     return f"The interrupted merge {recovery.record.id} was {'finished' if recovery.finished else 'rolled back'}."
 
 
 @contextmanager
-def changing(place: Place) -> Iterator[None]:
+def changing(context: StoreContext) -> Iterator[None]:
     """Hold the state for a change, with any interrupted one settled first. The host's lock always comes second."""
-    _identity(place)  # a store that can only be audited is refused before any state is made for it
-    with place.folder.lock(place.settings.lock_timeout):
-        if news := recover(place):
-            place.run.tell(news)
+    _identity(context)  # a store that can only be audited is refused before any state is made for it
+    with context.folder.lock(context.settings.lock_timeout):
+        if news := recover(context):
+            context.run.tell(news)
         yield
 
 
-def settle(place: Place) -> None:
+def settle(context: StoreContext) -> None:
     """Recover before a question is asked, so that no lock is held while it waits."""
-    if place.journal.interrupted():
-        with changing(place):
+    if context.journal.interrupted():
+        with changing(context):
             pass
 
 
-def guard_outside_write(place: Place, direct: bool, remedy: str) -> None:
-    if (cost := place.editable.outside_write_cost) and not direct:
+def guard_outside_write(context: StoreContext, direct: bool, remedy: str) -> None:
+    if (cost := context.editable.outside_write_cost) and not direct:
         raise RefusedError(cost, remedy)
 
 
@@ -158,7 +158,7 @@ def edits_for_agent(study: Study, edits: Sequence[Edit]) -> str:
     values = [secret.value for item in study.items for secret in item.masked.secrets]
     values += [secret.value for gap in study.gaps for secret in gap.masked.secrets]
     values += [secret.value for edit in edits for secret in study.masker(edit.text or "").secrets]
-    values += [item.entry.text for item in study.items if item.sighting.get("withheld")]
+    values += [item.entry.text for item in study.items if item.record.get("withheld")]
     unseen = [item.entry.text for item in study.items if item.suspect and not item.entry.loaded]
     for what, texts in (("a secret", values), ("possible poison that it has not seen", unseen)):
         if any(json.dumps(one, ensure_ascii=False)[1:-1] in text for one in texts):

@@ -57,7 +57,7 @@ def _normal(study: Study, proposal: Proposal) -> Proposal:
 
 
 def _own_offer(agenda: "Agenda", proposal: Proposal, offers: dict[str, Offer]) -> Offer | None:
-    study = agenda.morning.study
+    study = agenda.inputs.study
     if proposal.category == "contradiction":
         for side in (side for dispute in agenda.disputes for side in dispute.sides):
             if (side.proposal.entry_hash, side.proposal.twin_hash) == (proposal.entry_hash, proposal.twin_hash):
@@ -79,13 +79,13 @@ def _own_offer(agenda: "Agenda", proposal: Proposal, offers: dict[str, Offer]) -
 
 def _is_done(agenda: "Agenda", proposal: Proposal) -> bool:
     """The agent's own writes drop exact repeats and mend the form, which leaves nothing for these to do."""
-    twin = agenda.morning.study.by_id.get(proposal.twin_hash or "")
+    twin = agenda.inputs.study.by_id.get(proposal.twin_hash or "")
     repeat = proposal.action == "REMOVE" and twin and (twin.entry.file, twin.text) == (proposal.file, proposal.before)
     return bool(repeat) or (proposal.category == "repair" and proposal.entry is None)
 
 
 def choose(agenda: "Agenda", proposals: Sequence[Proposal]) -> list[Choice]:
-    study = agenda.morning.study
+    study = agenda.inputs.study
     offers = {offer.proposal.entry_hash: offer for offer in agenda.offers}
     choices = []
     claimed: dict[str, str] = {}

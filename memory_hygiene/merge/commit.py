@@ -6,21 +6,21 @@ from typing import Any
 
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.context import StoreContext
+from memory_hygiene.detect.compare import missing
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
 from memory_hygiene.merge.batch import Batch, prepare
 from memory_hygiene.merge.choice import NEW_PLAN, Choice, choose
 from memory_hygiene.merge.layout import afters_of
 from memory_hygiene.merge.propose import propose
-from memory_hygiene.merge.read import read_morning
+from memory_hygiene.merge.read import read_input
 from memory_hygiene.merge.routes import retrieval_tests
 from memory_hygiene.model import Destination, Plan, Proposal
 from memory_hygiene.night.keeping import close_waiting, save_snapshot
-from memory_hygiene.place import Place
 from memory_hygiene.state.journal import Change
-from memory_hygiene.state.ledger import Decision, Sighting, changed_ids
+from memory_hygiene.state.ledger import Decision, EntryRecord, changed_ids
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.overlap import missing
 
 _SHORTEST_RETURN = 20  # characters: a shorter clause comes back by chance
 _MOST_REMOVED = 200
@@ -60,11 +60,11 @@ def approved(plan: Plan, ids: Sequence[str] | None) -> list[Proposal]:
     return [proposal for proposal in plan.proposals if proposal.id in ids]
 
 
-def _check_origin(place: Place, plan: Plan, proposals: Sequence[Proposal]) -> None:
-    if plan.basis and not plan.basis.startswith(digest(place.path)):
-        raise RefusedError(f"this plan was made for another store than {place.path}", NEW_PLAN)
+def _check_origin(context: StoreContext, plan: Plan, proposals: Sequence[Proposal]) -> None:
+    if plan.basis and not plan.basis.startswith(digest(context.path)):
+        raise RefusedError(f"this plan was made for another store than {context.path}", NEW_PLAN)
     hashes = {proposal.entry_hash for proposal in proposals}
-    for merge in place.ledger().merges if plan.basis else ():
+    for merge in context.ledger().merges if plan.basis else ():
         if merge["plan"] == plan.basis and merge["state"] != "undone" and changed_ids(merge) & hashes:
             raise RefusedError(f"this plan has been applied already, as merge {merge['id']}", NEW_PLAN)
 
@@ -85,30 +85,28 @@ def _decision(choice: Choice) -> Decision:
     )
 
 
-def _sightings(batch: Batch, after: Study, reviewed: Collection[str]) -> dict[str, Sighting]:
+def _sightings(batch: Batch, after: Study, reviewed: Collection[str]) -> dict[str, EntryRecord]:
     """A trimmed entry keeps its age, and a KEEP silences the flags that it answered."""
-    study, by_text = batch.morning.study, {(item.entry.file, item.text): item for item in after.items}
-    sightings: dict[str, Sighting] = {
-        entry_id: {**study.by_id[entry_id].sighting, "reviewed": True}
-        for entry_id in reviewed
-        if entry_id in study.by_id
+    study, by_text = batch.inputs.study, {(item.entry.file, item.text): item for item in after.items}
+    sightings: dict[str, EntryRecord] = {
+        entry_id: {**study.by_id[entry_id].record, "reviewed": True} for entry_id in reviewed if entry_id in study.by_id
     }
     for choice in batch.choices:
         for item, text in zip(choice.offer.items, afters_of(choice), strict=True):
             if choice.proposal.action == "KEEP":
-                rules = {*item.sighting.get("kept", ()), *choice.offer.proposal.rules}
-                rules |= {flag.rule for flag in batch.morning.flags(item)}
-                sightings[item.id] = {**item.sighting, "reviewed": True, "kept": sorted(rules)}
+                rules = {*item.record.get("kept", ()), *choice.offer.proposal.rules}
+                rules |= {flag.rule for flag in batch.inputs.flags(item)}
+                sightings[item.id] = {**item.record, "reviewed": True, "kept": sorted(rules)}
             elif (
                 text != item.text
                 and (heir := by_text.get((item.entry.file, text or "")))
                 and heir.id not in study.by_id
             ):
-                sightings[heir.id] = Sighting(
-                    first_seen=item.sighting["first_seen"],
+                sightings[heir.id] = EntryRecord(
+                    first_seen=item.record["first_seen"],
                     changed=study.today.isoformat(),
-                    origin=item.sighting.get("origin", item.id),
-                    reviewed=item.id in reviewed or item.sighting.get("reviewed", False),
+                    origin=item.record.get("origin", item.id),
+                    reviewed=item.id in reviewed or item.record.get("reviewed", False),
                 )
     return sightings
 
@@ -133,39 +131,39 @@ def _as_text(changes: Sequence[Change]) -> list[list[str | None]]:
     ]
 
 
-def _work_out(place: Place, plan: Plan, proposals: Sequence[Proposal], mode: Mode) -> Applied:
-    _check_origin(place, plan, proposals)
-    agenda = propose(read_morning(place), measure=False)
-    batch = prepare(agenda.morning, choose(agenda, proposals))
+def _work_out(context: StoreContext, plan: Plan, proposals: Sequence[Proposal], mode: Mode) -> Applied:
+    _check_origin(context, plan, proposals)
+    agenda = propose(read_input(context), measure=False)
+    batch = prepare(agenda.inputs, choose(agenda, proposals))
     if batch.losses and not mode.allow_loss:
         listed = "".join(f"\n  {loss}" for loss in batch.losses)
         raise RefusedError(f"lasting text would be lost:{listed}", "\nPut it back, or repeat with --allow-loss.")
-    study = agenda.morning.study
-    applied = Applied(batch, study, bookkeeping.outcome_of(place, study, batch.memory))
+    study = agenda.inputs.study
+    applied = Applied(batch, study, bookkeeping.outcome_of(context, study, batch.memory))
     if mode.via_agent and batch.memory:
         if any(change.after is None for change in batch.others):
             raise RefusedError("a skill would go before the agent has its rule", "Apply that proposal with --direct.")
         applied.agent_edits = bookkeeping.edits_for_agent(study, batch.edits)
     elif batch.memory:
         remedy = "Use --via-agent to have the agent make the edits, or --direct to accept that."
-        bookkeeping.guard_outside_write(place, mode.direct, remedy)
+        bookkeeping.guard_outside_write(context, mode.direct, remedy)
     return applied
 
 
-def _write(place: Place, plan: Plan, applied: Applied, answers: Mapping[str, Any]) -> str:
+def _write(context: StoreContext, plan: Plan, applied: Applied, answers: Mapping[str, Any]) -> str:
     batch, before, after = applied.batch, applied.before, applied.after
-    close_waiting(place, before)
+    close_waiting(context, before)
     left_to_agent = batch.memory if applied.agent_edits is not None else []
-    merge = bookkeeping.new_merge(place, before.ledger, "merge")
+    merge = bookkeeping.new_merge(context, before.ledger, "merge")
     merge["plan"], merge["state"] = plan.basis, "waiting" if left_to_agent else "done"
     merge["decisions"], merge["removed"] = [*map(_decision, batch.choices)], _removed(batch, after)
     changes = batch.others if left_to_agent else [*batch.others, *batch.memory]
-    bookkeeping.write(place, before, after, merge, changes, left_to_agent=_as_text(left_to_agent), **answers)
+    bookkeeping.write(context, before, after, merge, changes, left_to_agent=_as_text(left_to_agent), **answers)
     return merge["id"]
 
 
 def commit(
-    place: Place,
+    context: StoreContext,
     plan: Plan,
     proposals: Sequence[Proposal],
     mode: Mode,
@@ -175,12 +173,12 @@ def commit(
     """`reviewed` are the ids of the entries that the owner has seen, and `seen_losses` those of vanished ones."""
     if mode.direct and mode.via_agent:
         raise UsageError("--direct and --via-agent exclude each other", "Give one of them.")
-    place = place.without_judge()  # no model is asked while the agent waits for its lock
+    context = context.without_judge()  # no model is asked while the agent waits for its lock
     if mode.dry_run:
-        return _work_out(place, plan, proposals, mode)
-    with bookkeeping.changing(place):
-        with bookkeeping.host_lock(place):
-            applied = _work_out(place, plan, proposals, mode)
+        return _work_out(context, plan, proposals, mode)
+    with bookkeeping.changing(context):
+        with bookkeeping.host_lock(context):
+            applied = _work_out(context, plan, proposals, mode)
             batch = applied.batch
             kept = [one for one in batch.choices if one.proposal.action == "KEEP" and not one.offer.items]
             answers = {
@@ -189,13 +187,13 @@ def commit(
                 "seen_losses": list(seen_losses),
             }
             if batch.memory or batch.others:
-                applied.merge_id = _write(place, plan, applied, answers)
+                applied.merge_id = _write(context, plan, applied, answers)
         if applied.merge_id:
-            bookkeeping.finish(place)
+            bookkeeping.finish(context)
         else:
             bookkeeping.remember(applied.before.ledger, answers)
-            save_snapshot(place, applied.before)
+            save_snapshot(context, applied.before)
     moved = [choice.proposal for choice in batch.choices if choice.proposal.destinations]
     if moved and applied.agent_edits is None:
-        applied.retrievals = list(retrieval_tests(place.study(place.load(), place.ledger()), moved))
+        applied.retrievals = list(retrieval_tests(context.study(context.load(), context.ledger()), moved))
     return applied

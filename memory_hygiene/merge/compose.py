@@ -7,13 +7,13 @@ from functools import cached_property
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.destinations import env, paths, skill
+from memory_hygiene.lang import trim
 from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part, action_for, moves_lasting_text
-from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.merge.reasons import whole
 from memory_hygiene.model import Destination, DestinationKind, Proposal, Risk
 from memory_hygiene.stores import envfile
 from memory_hygiene.stores.base import Passage
-from memory_hygiene.text import trim
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.pointer import shortest
 from memory_hygiene.text.spans import union
@@ -37,8 +37,8 @@ def retrieval_test(destinations: Sequence[Destination], twin: Item | None = None
 
 
 class Composer:
-    def __init__(self, morning: Morning) -> None:
-        self.morning, self.study = morning, morning.study
+    def __init__(self, inputs: MergeInput) -> None:
+        self.inputs, self.study = inputs, inputs.study
         self._names = env.Names(self.study.store.root)
 
     @cached_property
@@ -48,7 +48,7 @@ class Composer:
     def path_for(self, item: Item, kind: DestinationKind, text: str, parts: Sequence[Part] = ()) -> str:
         root = paths.root_of(self.study)
         if kind == "skill":
-            return skill.skill_path(self.study, self.morning.host.skills_folder or "skills", text)
+            return skill.skill_path(self.study, self.inputs.host.skills_folder or "skills", text)
         if kind in ("topic", "memory"):
             document = self.study.topic_of(item) if kind == "topic" else self.study.other_file(item)
             return str(document.path.relative_to(root)) if document and document.path else ""
@@ -81,7 +81,7 @@ class Composer:
 
     def _secrets(self, item: Item, parts: Sequence[Part]) -> tuple[dict[str, str], list[Destination], str | None]:
         """What replaces each placeholder, the .env destination, and why the move is not recommended."""
-        if not self.morning.raised(item, "secret") or item.sighting.get("withheld"):
+        if not self.inputs.raised(item, "secret") or item.record.get("withheld"):
             return {}, [], None
         names, lines, doubt = {}, [], None
         poison = [span for part in parts if part.category == "poison" for span in part.spans]
@@ -105,7 +105,7 @@ class Composer:
         names, to_env, doubt = ({}, [], None) if repeat else self._secrets(item, parts)
         stays = _without(item, parts)
         after = _named(stays, names)
-        if to_env and after and not self.morning.host.loads_env and item.entry.kind not in ("row", "code"):
+        if to_env and after and not self.inputs.host.loads_env and item.entry.kind not in ("row", "code"):
             after = _with_aside(after, f"see {shortest(paths.root_of(self.study) / envfile.ENV_FILE)}")
         destinations = [*to_env, *self._destinations(item, parts, stays, names)]
         reasons = ["Rotate the secret: the model's provider has seen it."] * bool(names) + [
@@ -129,14 +129,14 @@ class Composer:
         )  # fmt: skip
         if any(part.category == "covered" for part in parts):
             proposal = replace(proposal, retrieval_test=self._copy_test(item, proposal))
-        if item.sighting.get("withheld"):
+        if item.record.get("withheld"):
             reason = f"{proposal.reason} See line {item.entry.line}. A KEEP overrules the judge, and shows it again."
             proposal = replace(proposal, reason=reason, retrieval_test="Only the undo journal has the text.")
         if not after and not twin and (topic := self.study.topic_of(item)):
             reason = f"{proposal.reason} Its topic file {one_line(topic.name)} is deleted with it."
             proposal = replace(proposal, reason=reason, risk="medium" if risk == "low" else risk)
         withheld = tuple(threat.span for threat in item.threats if threat.severity != "note")
-        withheld += whole(item) if "malicious" in item.sighting else ()
+        withheld += whole(item) if "malicious" in item.record else ()
         return Offer(proposal, (item,), (after or None,), (tuple(parts),), withheld)
 
     def _copy_test(self, item: Item, proposal: Proposal) -> str:
@@ -150,7 +150,7 @@ class Composer:
 
     def keep(self, item: Item) -> Offer:
         """For an entry that is flagged, and in which nothing can safely be cut."""
-        flags = [flag for flag in self.morning.flags(item) if flag.severity != "note" or flag.rule == "unreviewed"]
+        flags = [flag for flag in self.inputs.flags(item) if flag.severity != "note" or flag.rule == "unreviewed"]
         reason = " ".join([*dict.fromkeys(flag.message for flag in flags), "Nothing in it is safe to cut by rule."])
         proposal = Proposal(
             "", "KEEP", False, "unreviewed" if [flag.rule for flag in flags] == ["unreviewed"] else "lasting",

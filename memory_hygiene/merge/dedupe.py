@@ -6,24 +6,24 @@ from collections.abc import Iterator, Mapping
 from memory_hygiene.analysis.compare import text_of
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Covered, Study, Twins
+from memory_hygiene.detect.compare import free_spans
+from memory_hygiene.detect.compare.loss import lost
 from memory_hygiene.merge.offer import Part
-from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.merge.reasons import link_of, tidy_parts, whole
 from memory_hygiene.model import DestinationKind, Span
-from memory_hygiene.text.loss import lost
-from memory_hygiene.text.overlap import free_spans
 from memory_hygiene.text.spans import touches, union
 
 
-def exact_repeats(morning: Morning) -> dict[Item, Part]:
+def exact_repeats(inputs: MergeInput) -> dict[Item, Part]:
     """A later copy goes whole, whatever becomes of the first, so that nothing is routed twice."""
     first: dict[tuple[object, ...], Item] = {}
     repeats = {}
-    for item in morning.study.tidy_items():
+    for item in inputs.study.editable_items():
         entry = item.entry
         keep = first.setdefault((entry.file, entry.headings, entry.context, entry.text), item)
         silenced = (
-            "duplicate" in item.sighting.get("kept", ()) or morning.study.settings.severity.get("duplicate") == "off"
+            "duplicate" in item.record.get("kept", ()) or inputs.study.settings.severity.get("duplicate") == "off"
         )
         if keep is not item and (keep.entry.loaded or not entry.loaded) and not silenced and entry.kind != "code":
             repeats[item] = Part(
@@ -63,14 +63,14 @@ def _topic_is_said(study: Study, twins: Twins) -> bool:
     return not lost([clause.text for clause in clauses if clause.lasting], kept)
 
 
-def repeat_parts(morning: Morning, leaving: Mapping[Item, list[Part]]) -> dict[Item, list[Part]]:
+def repeat_parts(inputs: MergeInput, leaving: Mapping[Item, list[Part]]) -> dict[Item, list[Part]]:
     """`leaving` is what other reasons take out. Text that stands in for a repeat is never taken out itself."""
     parts: defaultdict[Item, list[Part]] = defaultdict(list)
     taken = defaultdict(list, {item: list(found) for item, found in leaving.items()})
     relied_on: defaultdict[Item, list[Span]] = defaultdict(list)
-    for twins in sorted(morning.study.twins, key=lambda twins: not twins.overlap.removable):
-        if twins.overlap.kind == "duplicate" and twins.drop.tidy and morning.raised(twins.drop, "duplicate"):
-            part = _repeat_part(morning.study, twins, taken)
+    for twins in sorted(inputs.study.twins, key=lambda twins: not twins.overlap.removable):
+        if twins.overlap.kind == "duplicate" and twins.drop.may_edit_wording and inputs.raised(twins.drop, "duplicate"):
+            part = _repeat_part(inputs.study, twins, taken)
             if part and not any(touches(span, relied_on[twins.drop]) for span in part.spans):
                 parts[twins.drop].append(part)
                 taken[twins.drop].append(part)
@@ -78,34 +78,34 @@ def repeat_parts(morning: Morning, leaving: Mapping[Item, list[Part]]) -> dict[I
     return parts
 
 
-def _procedures(morning: Morning, item: Item) -> list[Part]:
-    return [part for part in tidy_parts(morning, item) if part.category == "procedure"]
+def _procedures(inputs: MergeInput, item: Item) -> list[Part]:
+    return [part for part in tidy_parts(inputs, item) if part.category == "procedure"]
 
 
-def _covered_steps(morning: Morning, covered: Covered) -> Iterator[Span]:
+def _covered_steps(inputs: MergeInput, covered: Covered) -> Iterator[Span]:
     """Steps go all together or not at all: half a procedure does harm."""
     item = covered.item
-    for part in _procedures(morning, item):
+    for part in _procedures(inputs, item):
         steps = [clause for clause in item.reading.clauses if touches(clause.span, part.spans)]
         said = covered.whole or all(touches(one.span, covered.spans) for one in steps if one.nature == "procedure")
         if said and (part.sure or not item.stands_in(part.spans)):
             yield from part.spans
 
 
-def covered_parts(morning: Morning) -> dict[Item, list[Part]]:
+def covered_parts(inputs: MergeInput) -> dict[Item, list[Part]]:
     """A standing rule stays, since only memory is loaded on every turn."""
     parts = {}
-    for covered in morning.study.covered:
+    for covered in inputs.study.covered:
         item = covered.item
-        fixed = [*link_of(item), *(span for part in _procedures(morning, item) for span in part.spans)]
+        fixed = [*link_of(item), *(span for part in _procedures(inputs, item) for span in part.spans)]
         spans = tuple(
             clause.span
             for clause in item.reading.clauses
             if touches(clause.span, covered.spans)
             and not (clause.standing or clause.nature == "procedure" or touches(clause.span, fixed))
         )
-        spans = (*(free_spans(text_of(item), spans) if spans else ()), *_covered_steps(morning, covered))
-        flag = next((one for one in morning.flags(item) if one.rule == "covered-elsewhere"), None)
+        spans = (*(free_spans(text_of(item), spans) if spans else ()), *_covered_steps(inputs, covered))
+        flag = next((one for one in inputs.flags(item) if one.rule == "covered-elsewhere"), None)
         if spans and flag and flag.severity != "note":
             reason = flag.message if covered.reachable else f"{flag.message} The agent would not look there."
             # As a move, it gets the pointer that the file lacks.
@@ -114,11 +114,11 @@ def covered_parts(morning: Morning) -> dict[Item, list[Part]]:
     return parts
 
 
-def disputed_parts(morning: Morning) -> Iterator[tuple[tuple[Item, Part], tuple[Item, Part]]]:
+def disputed_parts(inputs: MergeInput) -> Iterator[tuple[tuple[Item, Part], tuple[Item, Part]]]:
     """For each contradiction, both ways to settle it: the presumably older claim first."""
-    for twins in morning.study.twins:
+    for twins in inputs.study.twins:
         overlap = twins.overlap
-        if overlap.kind == "contradiction" and overlap.sure and morning.raised(twins.drop, "contradiction"):
+        if overlap.kind == "contradiction" and overlap.sure and inputs.raised(twins.drop, "contradiction"):
             older, newer = (twins.drop, tuple(overlap.drop_spans)), (twins.keep, tuple(overlap.keep_spans))
             if not any(touches(span, link_of(item)) for item, spans in (older, newer) for span in spans):
                 yield _claim(*older, *newer), _claim(*newer, *older)

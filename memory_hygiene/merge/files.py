@@ -7,7 +7,7 @@ from urllib.parse import quote
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study, TinySkill
 from memory_hygiene.merge.offer import Offer
-from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.model import Destination, Proposal
 from memory_hygiene.text.inert import one_line
 
@@ -43,8 +43,8 @@ def _link(study: Study, name: str, index: str) -> Proposal:
     )  # fmt: skip
 
 
-def file_offers(morning: Morning) -> Iterator[Offer]:
-    study, flagged = morning.study, [(one.rule, one.file) for one in morning.findings]
+def file_offers(inputs: MergeInput) -> Iterator[Offer]:
+    study, flagged = inputs.study, [(one.rule, one.file) for one in inputs.findings]
     yield from (Offer(_repair(name)) for rule, name in dict.fromkeys(flagged) if rule == "malformed")
     memory = study.store.with_role("memory")
     if memory and memory.path and memory.loaded and not memory.damage and study.store.root:

@@ -32,7 +32,7 @@ class _Suggestions:
         self.free = {
             item
             for item in items
-            if not (item in relied_on or item.masked.secrets or item.entry.link or item.sighting.get("kept"))
+            if not (item in relied_on or item.masked.secrets or item.entry.link or item.record.get("kept"))
             and (item not in offers or (offers[item].proposal.action == "KEEP" and not offers[item].withheld))
         }
 
@@ -46,15 +46,15 @@ class _Suggestions:
 
     def _would_apply(self, offers: Sequence[Offer]) -> bool:
         """`apply` asks no model, so it meets these as edits to entries that it would have kept."""
-        morning = self.composer.morning
+        inputs = self.composer.inputs
         choices = [Choice(offer.proposal, self.composer.keep(offer.items[0])) for offer in offers]
         try:
             for choice in choices:
-                check_texts(morning, choice)
-            morning.host.render(morning.study.store, [edit for one in choices for edit in edits_of(morning.study, one)])
+                check_texts(inputs, choice)
+            inputs.host.render(inputs.study.store, [edit for one in choices for edit in edits_of(inputs.study, one)])
         except RefusedError:
             return False
-        return not find_losses(morning.study, choices)
+        return not find_losses(inputs.study, choices)
 
     def _offer(self, *offers: Offer) -> None:
         if self._would_apply(offers):
@@ -69,7 +69,7 @@ class _Suggestions:
         to: tuple[Destination, ...] = ()
         if advice.cut:
             kind = _ROUTES.get(advice.category, "handoff")
-            kind = "fact" if kind == "skill" and not self.composer.morning.host.skills_folder else kind
+            kind = "fact" if kind == "skill" and not self.composer.inputs.host.skills_folder else kind
             text = advice.cut if advice.rewording else item.text
             to = (Destination(kind, self.composer.path_for(item, kind, text), text),)
         offer = self._worded(item, advice.rewording, advice.reason, to)
@@ -98,15 +98,15 @@ class _Suggestions:
 
 def _as_sent(composer: Composer, items: Sequence[Item]) -> list[tuple[str, str]]:
     """With its headings, since the same words under Production and under Staging are no repeat."""
-    places = (" > ".join([item.entry.file, *item.entry.headings]) for item in items)
-    return [(composer.study.masker(place).text, item.text) for place, item in zip(places, items, strict=True)]
+    contexts = (" > ".join([item.entry.file, *item.entry.headings]) for item in items)
+    return [(composer.study.masker(context).text, item.text) for context, item in zip(contexts, items, strict=True)]
 
 
 def _new_pairs(composer: Composer, judge: "Judge", items: Sequence[Item]) -> Iterator[tuple[Item, Item, "Pair"]]:
     known = {frozenset((twins.drop, twins.keep)) for twins in composer.study.twins if twins.overlap.sure}
     audiences = defaultdict(list)
     for item in items:
-        audiences[composer.morning.host.audience(item.entry.file)].append(item)
+        audiences[composer.inputs.host.audience(item.entry.file)].append(item)
     for together in audiences.values():
         for pair in judge.compare(_as_sent(composer, together)) or ():
             first, second = together[pair.first], together[pair.second]
@@ -117,7 +117,7 @@ def _new_pairs(composer: Composer, judge: "Judge", items: Sequence[Item]) -> Ite
 def add_judged(composer: Composer, judge: "Judge", offers: dict[Item, Offer], remarks: list[str]) -> None:
     study = composer.study
     damaged = {document.name for document in study.store.documents if document.damage}
-    items = [item for item in study.tidy_items() if not item.suspect and item.entry.file not in damaged]
+    items = [item for item in study.editable_items() if not item.suspect and item.entry.file not in damaged]
     suggestions = _Suggestions(composer, judge.name, offers, items)
     for first, second, pair in _new_pairs(composer, judge, items):
         suggestions.pair(first, second, pair)

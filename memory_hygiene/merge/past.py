@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from memory_hygiene.analysis.provenance import snapshot_entries
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.context import StoreContext
 from memory_hygiene.model import Entry
-from memory_hygiene.place import Place
 from memory_hygiene.state.history import Commit
 from memory_hygiene.text.inert import one_line
 
@@ -22,14 +22,14 @@ class Departure:
     beside: frozenset[str]  # the ids of the entries that stood there with it
 
 
-def departures(place: Place, study: Study) -> Iterator[Departure]:
+def departures(context: StoreContext, study: Study) -> Iterator[Departure]:
     """Each entry that is no longer in memory, the most recent to leave first."""
     seen, later = set(study.by_id), None
     parsed: set[tuple[str, str]] = set()
-    for commit, files in place.history.timeline():
+    for commit, files in context.history.timeline():
         names = [name for name, text in files.items() if (name, text) not in parsed]
         parsed.update(files.items())
-        entries = snapshot_entries(place.editable, study.store, files, names)
+        entries = snapshot_entries(context.editable, study.store, files, names)
         beside = frozenset(entries)
         for entry_id, entry in entries.items():
             if entry_id not in seen:
@@ -58,9 +58,9 @@ def _how(study: Study, departure: Departure) -> str:
     return f"on {commit.when:%Y-%m-%d}, in {commit.kind} {commit.merge}{what}"
 
 
-def find(place: Place, wanted: str) -> list[str]:
+def find(context: StoreContext, wanted: str) -> list[str]:
     """Lines for the user; none if the text is nowhere."""
-    study = place.study(place.load(), place.ledger())
+    study = context.study(context.load(), context.ledger())
     lines = [f"Now in {item.label}: {one_line(item.text, 300)}" for item in study.items if contains(item.text, wanted)]
     around = [(f"the skill {skill.name}", skill.body) for skill in study.surroundings.skills or ()]
     around += [(passage.name, passage.text) for passage in study.surroundings.passages]
@@ -69,7 +69,7 @@ def find(place: Place, wanted: str) -> list[str]:
         for name, text in around
         if contains(text, wanted) and contains(study.masker(text).text, wanted)
     ]
-    for departure in departures(place, study):
+    for departure in departures(context, study):
         if contains(text := study.masker(departure.entry.text).text, wanted):
             lines += [
                 f"Left {one_line(departure.entry.file)} {one_line(_how(study, departure))}",

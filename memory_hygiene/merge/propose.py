@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
+from memory_hygiene.context import StoreContext
 from memory_hygiene.merge import dedupe, reasons, settle
 from memory_hygiene.merge.compose import Composer
 from memory_hygiene.merge.files import file_offers
 from memory_hygiene.merge.judged import add_judged
 from memory_hygiene.merge.offer import Dispute, Offer, Part
-from memory_hygiene.merge.read import Morning, read_morning
+from memory_hygiene.merge.read import MergeInput, read_input
 from memory_hygiene.merge.room import make_room
 from memory_hygiene.merge.sections import join_sections
 from memory_hygiene.model import Plan
-from memory_hygiene.place import Place
 from memory_hygiene.text.spans import touches
 
 
@@ -22,7 +22,7 @@ from memory_hygiene.text.spans import touches
 class Agenda:
     """All that one morning has to decide."""
 
-    morning: Morning
+    inputs: MergeInput
     composer: Composer
     offers: list[Offer] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
@@ -30,12 +30,12 @@ class Agenda:
 
     @property
     def basis(self) -> str:
-        return f"{digest(self.morning.place.path)}-{self.morning.study.ledger.merge_count}"
+        return f"{digest(self.inputs.context.path)}-{self.inputs.study.ledger.merge_count}"
 
     def plan(self) -> Plan:
-        study = self.morning.study
+        study = self.inputs.study
         proposals = tuple(offer.public() for offer in self.offers)
-        store, exact = study.store, self.morning.place.run.tokenizer.exact
+        store, exact = study.store, self.inputs.context.run.tokenizer.exact
         return Plan(store.path, store.host, study.today, proposals, self.basis, tuple(self.remarks), exact)
 
 
@@ -50,17 +50,17 @@ def _apart(parts: list[Part]) -> list[Part]:
     return chosen
 
 
-def _gather(morning: Morning) -> dict[Item, list[Part]]:
-    covered = dedupe.covered_parts(morning)
+def _gather(inputs: MergeInput) -> dict[Item, list[Part]]:
+    covered = dedupe.covered_parts(inputs)
     leaving = {}
-    for item in morning.study.items:
+    for item in inputs.study.items:
         # Text that a skill already has is removed, not moved a second time, so that reason comes first.
-        parts = [*reasons.unsafe_parts(morning, item), *covered.get(item, ()), *reasons.tidy_parts(morning, item)]
+        parts = [*reasons.unsafe_parts(inputs, item), *covered.get(item, ()), *reasons.tidy_parts(inputs, item)]
         if parts:
             leaving[item] = parts
-    repeats = dedupe.exact_repeats(morning)
+    repeats = dedupe.exact_repeats(inputs)
     leaving |= {item: [part] for item, part in repeats.items()}
-    for item, parts in dedupe.repeat_parts(morning, leaving).items():
+    for item, parts in dedupe.repeat_parts(inputs, leaving).items():
         if item not in repeats:
             leaving.setdefault(item, []).extend(parts)
     return leaving
@@ -72,41 +72,41 @@ def _certain(parts: list[Part]) -> list[Part]:
 
 
 def _offer(composer: Composer, item: Item, parts: list[Part], claim: Offer | None) -> Offer | None:
-    morning = composer.morning
-    if (certain := _certain(parts)) or morning.raised(item, "secret"):
+    inputs = composer.inputs
+    if (certain := _certain(parts)) or inputs.raised(item, "secret"):
         return composer.offer(item, certain)
     if claim:
         return claim
-    optional = next(reasons.optional_parts(morning, item), None)
+    optional = next(reasons.optional_parts(inputs, item), None)
     if doubtful := [optional] if optional else _apart(parts):
         return composer.offer(item, doubtful)
-    if any(flag.severity != "note" or flag.rule == "unreviewed" for flag in morning.flags(item)):
+    if any(flag.severity != "note" or flag.rule == "unreviewed" for flag in inputs.flags(item)):
         return composer.keep(item)
-    return composer.offer(item, [misfiled]) if (misfiled := reasons.misfiled_part(morning, item)) else None
+    return composer.offer(item, [misfiled]) if (misfiled := reasons.misfiled_part(inputs, item)) else None
 
 
-def _unanswered(morning: Morning) -> Iterator[str]:
+def _unanswered(inputs: MergeInput) -> Iterator[str]:
     """What stands in the way of a merge, or is beyond one."""
-    for finding in morning.findings:
+    for finding in inputs.findings:
         if finding.rule == "interrupted-merge":
             yield f"These proposals are for half-merged files. {finding.message}"
         elif finding.rule == "cut-off":
             yield f"{finding.file}: {finding.message} What no proposal here mends, shorten or join by hand."
 
 
-def propose(morning: Morning, measure: bool = True) -> Agenda:
+def propose(inputs: MergeInput, measure: bool = True) -> Agenda:
     """`apply` needs no deltas, and holds the agent's lock while it proposes."""
-    study, composer = morning.study, Composer(morning)
-    agenda = Agenda(morning, composer)
+    study, composer = inputs.study, Composer(inputs)
+    agenda = Agenda(inputs, composer)
     damaged = {document.name for document in study.store.documents if document.damage}
     agenda.remarks += [
         f"{name} is not valid UTF-8, so it is left alone. `audit` says how to convert it." for name in sorted(damaged)
     ]
-    agenda.remarks += _unanswered(morning)
-    leaving = _gather(morning)
+    agenda.remarks += _unanswered(inputs)
+    leaving = _gather(inputs)
 
     claims: dict[Item, Offer] = {}
-    for sides in dedupe.disputed_parts(morning):
+    for sides in dedupe.disputed_parts(inputs):
         if not any(item.entry.file in damaged for item, _ in sides):
             older, newer = (
                 composer.offer(item, _apart([part, *_certain(leaving.get(item, []))])) for item, part in sides
@@ -115,30 +115,30 @@ def propose(morning: Morning, measure: bool = True) -> Agenda:
             claims = {sides[0][0]: older, sides[1][0]: newer, **claims}
 
     offers = {
-        item: settle.vetted(morning, offer)
+        item: settle.vetted(inputs, offer)
         for item in study.items
         if item.entry.file not in damaged and (offer := _offer(composer, item, leaving.get(item, []), claims.get(item)))
     }
-    sizes = settle.sizes_after(morning, [offer for offer in offers.values() if offer.proposal.recommended])
+    sizes = settle.sizes_after(inputs, [offer for offer in offers.values() if offer.proposal.recommended])
     for document in study.store.documents:
         if remark := make_room(composer, offers, document, sizes.get(document.name, document.size)):
             agenda.remarks.append(remark)
-    if judge := morning.place.judge:
+    if judge := inputs.context.judge:
         add_judged(composer, judge, offers, agenda.remarks)
-    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *file_offers(morning)], measure)
+    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *file_offers(inputs)], measure)
     return agenda
 
 
-def make_agenda(place: Place) -> Agenda:
+def make_agenda(context: StoreContext) -> Agenda:
     """Read and propose. A judge's answers are saved, so that `apply`, which asks no model, knows them."""
-    agenda = propose(read_morning(place))
-    if place.judge:
-        study = agenda.morning.study
-        with place.folder.lock(place.settings.lock_timeout):
-            ledger = place.ledger()
+    agenda = propose(read_input(context))
+    if context.judge:
+        study = agenda.inputs.study
+        with context.folder.lock(context.settings.lock_timeout):
+            ledger = context.ledger()
             ledger.judged = study.ledger.judged
             for item in study.items:
-                if item.id in ledger.entries or item.sighting.keys() & {"withheld", "malicious"}:
-                    ledger.entries[item.id] = item.sighting
-            ledger.save(place.folder.ledger)
+                if item.id in ledger.entries or item.record.keys() & {"withheld", "malicious"}:
+                    ledger.entries[item.id] = item.record
+            ledger.save(context.folder.ledger)
     return agenda

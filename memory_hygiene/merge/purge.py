@@ -11,17 +11,17 @@ from typing import Any
 from memory_hygiene.analysis.gate import PURGED
 from memory_hygiene.analysis.remembered import record_of
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.context import StoreContext
 from memory_hygiene.destinations.paths import root_of
+from memory_hygiene.detect.secrets.known import is_distinctive
+from memory_hygiene.detect.secrets.masking import Masker, mask
 from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.merge.bookkeeping import recover
 from memory_hygiene.night.keeping import report_folders, reports_in
-from memory_hygiene.place import Place
 from memory_hygiene.state.atomic import write_private
 from memory_hygiene.state.ledger import Ledger
 from memory_hygiene.stores.envfile import ENV_FILE
 from memory_hygiene.stores.files import read_text
-from memory_hygiene.text.masking import Masker, mask
-from memory_hygiene.text.secrets.known import is_distinctive
 
 _SHORTEST = 4
 _LONGEST_EXCERPT = 400
@@ -47,13 +47,13 @@ def _given(value: str) -> list[str]:
     return [value, first] if first != value and len(first) >= _SHORTEST and " " not in first else [value]
 
 
-def _detected(place: Place, study: Study | None) -> list[str]:
+def _detected(context: StoreContext, study: Study | None) -> list[str]:
     """What today's detector finds in memory or its history, so that it also goes where it stands bare."""
-    texts = {text for _, files in place.history.timeline() for text in files.values()}
+    texts = {text for _, files in context.history.timeline() for text in files.values()}
     items = study.items if study else []
     masked = [*map(mask, texts), *(item.masked for item in items)]
     values = {secret.value for one in masked for secret in one.secrets if is_distinctive(secret.value)}
-    return sorted(values | {item.entry.text for item in items if item.sighting.get("withheld")})
+    return sorted(values | {item.entry.text for item in items if item.record.get("withheld")})
 
 
 def _spelled(value: str) -> str:
@@ -88,9 +88,9 @@ def _scrubber(values: list[str], masker: Masker | None) -> Scrub:
     return scrub
 
 
-def _purge_reports(place: Place, scrub: Scrub) -> int:
+def _purge_reports(context: StoreContext, scrub: Scrub) -> int:
     changed = 0
-    for path in (path for folder in report_folders(place) for path in reports_in(folder)):
+    for path in (path for folder in report_folders(context) for path in reports_in(folder)):
         text = path.read_text("utf-8", "replace")
         if (clean := scrub(text)) != text:
             write_private(path, clean.encode())
@@ -125,20 +125,20 @@ def _copies(study: Study, values: list[str]) -> list[str]:
     return list(dict.fromkeys(name for name, text in around if any(value in text for value in values)))
 
 
-def purge(place: Place, value: str | None) -> Purge:
+def purge(context: StoreContext, value: str | None) -> Purge:
     """By `value` alone if one is given, else by today's detector."""
     given = [] if value is None else _given(value)
-    with place.folder.lock(place.settings.lock_timeout):
-        if place.journal.interrupted():
-            recover(place)
-        study = place.study(place.load(), place.ledger()) if place.host else None
-        values = given or _detected(place, study)
+    with context.folder.lock(context.settings.lock_timeout):
+        if context.journal.interrupted():
+            recover(context)
+        study = context.study(context.load(), context.ledger()) if context.host else None
+        values = given or _detected(context, study)
         scrub = _scrubber(values, None if given else study.masker if study else Masker())
-        history = place.history.rewrite(scrub)
-        reports = _purge_reports(place, scrub)
-        journals = place.journal.purge(lambda raw: scrub(text := raw.decode("utf-8", "replace")) != text)
-        ledger = place.ledger()
+        history = context.history.rewrite(scrub)
+        reports = _purge_reports(context, scrub)
+        journals = context.journal.purge(lambda raw: scrub(text := raw.decode("utf-8", "replace")) != text)
+        ledger = context.ledger()
         _purge_ledger(ledger, scrub, given)
-        ledger.save(place.folder.ledger)
+        ledger.save(context.folder.ledger)
     still_in = [item.label for item in study.items if any(one in item.entry.text for one in given)] if study else []
     return Purge(history, reports, journals, still_in, [*map(scrub, _copies(study, values))] if study else [])

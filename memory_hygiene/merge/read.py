@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.model import Finding, Ref
 from memory_hygiene.night.audit import examine
-from memory_hygiene.place import Place
 from memory_hygiene.rules import is_kept
 from memory_hygiene.stores.base import EditableHost
 
 
 @dataclass(frozen=True, slots=True)
-class Morning:
-    place: Place
+class MergeInput:
+    context: StoreContext
     host: EditableHost
     study: Study
     findings: list[Finding]
@@ -31,15 +31,15 @@ class Morning:
         return any(finding.rule == rule for finding in self.flags(item))
 
 
-def read_morning(place: Place) -> Morning:
-    host, store = place.editable, place.load()
+def read_input(context: StoreContext) -> MergeInput:
+    host, store = context.editable, context.load()
     if store.problems:
         raise UnreadableError(store.problems[0])
-    audit = examine(place, store)
+    audit = examine(context, store)
     for problem in audit.problems:
-        place.run.tell(problem)
+        context.run.tell(problem)
     by_entry = defaultdict(list)
     for finding in audit.findings:
         if finding.entry and not is_kept(audit.study, finding):
             by_entry[Ref(finding.file, finding.entry)].append(finding)
-    return Morning(place, host, audit.study, audit.findings, audit.resolved, dict(by_entry), audit.problems)
+    return MergeInput(context, host, audit.study, audit.findings, audit.resolved, dict(by_entry), audit.problems)

@@ -10,6 +10,8 @@ from memory_hygiene.analysis.gate import PURGED, WITHHELD
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.provenance import as_it_was
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.detect.compare import closest
+from memory_hygiene.detect.secrets.masking import has_placeholder
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.layout import lay_out, store_with
 from memory_hygiene.merge.past import Departure
@@ -17,8 +19,6 @@ from memory_hygiene.model import Document, Edit, Entry, Store
 from memory_hygiene.state.threeway import rebase
 from memory_hygiene.stores.base import EditableHost
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.masking import has_placeholder
-from memory_hygiene.text.overlap import closest
 
 
 def is_masked(text: str) -> bool:

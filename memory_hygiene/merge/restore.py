@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from memory_hygiene.analysis.provenance import as_it_was
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
 from memory_hygiene.merge.batch import check_ceilings
 from memory_hygiene.merge.past import Departure, contains, departures
 from memory_hygiene.merge.reinstate import appending, as_sentences, is_masked, made_whole, reinstated, with_clauses
 from memory_hygiene.model import Edit
-from memory_hygiene.place import Place
 from memory_hygiene.state.journal import Change
-from memory_hygiene.state.ledger import Decision, Sighting
+from memory_hygiene.state.ledger import Decision, EntryRecord
 from memory_hygiene.text.inert import one_line
 
 _SHORTEST_ID = 6
@@ -26,8 +26,8 @@ class Restored:
     agent_edits: str | None = None
 
 
-def _wanted(place: Place, study: Study, ids: Sequence[str], text: str | None) -> list[Departure]:
-    gone = list(departures(place, study))
+def _wanted(context: StoreContext, study: Study, ids: Sequence[str], text: str | None) -> list[Departure]:
+    gone = list(departures(context, study))
     found = []
     for wanted in ids:
         if len(wanted) >= _SHORTEST_ID and (there := next((i for i in study.items if i.id.startswith(wanted)), None)):
@@ -46,21 +46,23 @@ def _wanted(place: Place, study: Study, ids: Sequence[str], text: str | None) ->
     return list({one.id: one for one in found}.values())
 
 
-def _unmasked(place: Place, study: Study, departure: Departure) -> str:
+def _unmasked(context: StoreContext, study: Study, departure: Departure) -> str:
     """The history has no secret, so an entry that held one comes from the journal."""
     text = departure.entry.text
     if not is_masked(text):
         return text
-    for record in reversed(place.journal.records()):
+    for record in reversed(context.journal.records()):
         for change in record.changes:
             if change.memory and change.before and str(change.path).endswith(departure.entry.file):
-                for entry in as_it_was(place.editable, study.store, departure.entry.file, change.before).entries:
+                for entry in as_it_was(context.editable, study.store, departure.entry.file, change.before).entries:
                     if entry.text != text and study.masker(entry.text, entry.context).text == text:
                         return entry.text
     raise RefusedError("that entry held a secret, and no journal has its value", "Write the entry again by hand.")
 
 
-def _sorted_out(place: Place, study: Study, wanted: Sequence[Departure]) -> tuple[list[Edit], dict[Departure, str]]:
+def _sorted_out(
+    context: StoreContext, study: Study, wanted: Sequence[Departure]
+) -> tuple[list[Edit], dict[Departure, str]]:
     """The edits to entries that are still there in part, and the text of each that comes back whole."""
     mends: dict[tuple[str, int | None], Edit] = {}
     whole = {}
@@ -69,10 +71,10 @@ def _sorted_out(place: Place, study: Study, wanted: Sequence[Departure]) -> tupl
         lost = losses.get(departure.id, [])
         if departure.id in losses and is_masked(departure.entry.text):
             # The alarm is about the rule beside the secret. The secret itself is better left out.
-            place.run.tell(f"Entry {departure.id} held a secret, which is not brought back.")
+            context.run.tell(f"Entry {departure.id} held a secret, which is not brought back.")
             text, edit = as_sentences(lost), with_clauses(study, departure, lost)
         else:
-            text = _unmasked(place, study, departure)
+            text = _unmasked(context, study, departure)
             edit = made_whole(study, departure, text) or with_clauses(study, departure, lost)
         if edit and (edit.file, edit.entry) not in mends:
             mends[edit.file, edit.entry] = edit
@@ -83,8 +85,10 @@ def _sorted_out(place: Place, study: Study, wanted: Sequence[Departure]) -> tupl
     return list(mends.values()), whole
 
 
-def _record(place: Place, study: Study, after: Study, wanted: Sequence[Departure], changes: list[Change]) -> None:
-    merge = bookkeeping.new_merge(place, study.ledger, "restore")
+def _record(
+    context: StoreContext, study: Study, after: Study, wanted: Sequence[Departure], changes: list[Change]
+) -> None:
+    merge = bookkeeping.new_merge(context, study.ledger, "restore")
     merge["decisions"] = [
         Decision(
             proposal=one.id, action="RESTORE", category="restore", file=one.entry.file, entry=None, ids=[], rules=[],
@@ -92,32 +96,32 @@ def _record(place: Place, study: Study, after: Study, wanted: Sequence[Departure
         )
         for one in wanted
     ]  # fmt: skip
-    seen = {one.id: Sighting(first_seen=str(study.today), reviewed=True) for one in wanted if one.id in after.by_id}
-    bookkeeping.write(place, study, after, merge, changes, seen, seen_losses=[one.id for one in wanted])
+    seen = {one.id: EntryRecord(first_seen=str(study.today), reviewed=True) for one in wanted if one.id in after.by_id}
+    bookkeeping.write(context, study, after, merge, changes, seen, seen_losses=[one.id for one in wanted])
 
 
-def restore(place: Place, ids: Sequence[str], text: str | None, direct: bool, via_agent: bool) -> Restored:
+def restore(context: StoreContext, ids: Sequence[str], text: str | None, direct: bool, via_agent: bool) -> Restored:
     if not ids and text is None:
         raise UsageError("name the entry to bring back", "Give --id, from `find` or a `vanished` finding, or --text.")
-    host = place.editable
-    with bookkeeping.changing(place):
-        study = place.study(place.load(), place.ledger())
-        wanted = _wanted(place, study, ids, text)
-        with bookkeeping.host_lock(place):
-            study = place.study(place.load(), place.ledger())
-            mends, whole = _sorted_out(place, study, wanted)
+    host = context.editable
+    with bookkeeping.changing(context):
+        study = context.study(context.load(), context.ledger())
+        wanted = _wanted(context, study, ids, text)
+        with bookkeeping.host_lock(context):
+            study = context.study(context.load(), context.ledger())
+            mends, whole = _sorted_out(context, study, wanted)
             documents = reinstated(host, study.store, mends, whole)
             check_ceilings(study.store, documents, host, sight=False)
             live = {document.name: document.raw for document in study.store.documents}
             changes = [
                 Change(one.path, live.get(one.name), one.raw, True, host.separator) for one in documents if one.path
             ]
-            after = bookkeeping.outcome_of(place, study, changes)
+            after = bookkeeping.outcome_of(context, study, changes)
             if via_agent:
                 edits = [*mends, *(appending(host, study.store, one.entry, text) for one, text in whole.items())]
                 return Restored(study, after, bookkeeping.edits_for_agent(study, edits))
             remedy = "Use --via-agent to have the agent make the edit, or --direct to accept that."
-            bookkeeping.guard_outside_write(place, direct, remedy)
-            _record(place, study, after, wanted, changes)
-        bookkeeping.finish(place)
+            bookkeeping.guard_outside_write(context, direct, remedy)
+            _record(context, study, after, wanted, changes)
+        bookkeeping.finish(context)
     return Restored(study, after)

@@ -60,7 +60,7 @@ class Review:
         self._positions = {question.key: position for position, question in enumerate(self.questions)}
         self.answers: dict[str, Proposal] = {}
         self.seen: set[str] = set()  # the ids of the entries that were on the screen
-        saved = agenda.morning.study.ledger.review.get("answers", {})
+        saved = agenda.inputs.study.ledger.review.get("answers", {})
         for question in self.questions:
             if question.key in saved:
                 self._resume(question, saved[question.key])
@@ -96,11 +96,11 @@ class Review:
         self._save()
 
     def _save(self) -> None:
-        place = self.agenda.morning.place
-        with place.folder.lock(place.settings.lock_timeout):
-            ledger = place.ledger()
+        context = self.agenda.inputs.context
+        with context.folder.lock(context.settings.lock_timeout):
+            ledger = context.ledger()
             ledger.review = {"answers": {key: asdict(one) for key, one in self.answers.items()}}
-            ledger.save(place.folder.ledger)
+            ledger.save(context.folder.ledger)
 
     def proposals(self, trying: tuple[Question, Proposal] | None = None) -> list[Proposal]:
         """One for each entry. A settled contradiction comes last, and includes the earlier answer about its entry."""

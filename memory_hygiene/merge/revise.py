@@ -28,7 +28,7 @@ def kinds_for(composer: Composer, offer: Offer) -> list[DestinationKind]:
     study, item = composer.study, offer.items[0]
     possible: dict[DestinationKind, object] = {
         "fact": True,
-        "skill": composer.morning.host.skills_folder,
+        "skill": composer.inputs.host.skills_folder,
         "handoff": True,
         "postmortem": True,
         "project": study.settings.destinations.project,

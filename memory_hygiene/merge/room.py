@@ -47,7 +47,7 @@ def _move(composer: Composer, item: Item, earlier: Offer | None) -> Offer | None
     if not spans or (item.entry.link and not study.topic_of(item)):
         return None
     route: DestinationKind = (
-        "topic" if item.entry.link else "skill" if _has_steps(item) and composer.morning.host.skills_folder else "fact"
+        "topic" if item.entry.link else "skill" if _has_steps(item) and composer.inputs.host.skills_folder else "fact"
     )
     reason = "The file is nearly full, and this can be looked up when it is needed."
     return composer.offer(item, [*parts, Part(spans, "room", _RULE, True, reason, route)])
@@ -56,10 +56,10 @@ def _move(composer: Composer, item: Item, earlier: Offer | None) -> Offer | None
 def _candidates(composer: Composer, document: Document, relied_on: Collection[Item]) -> list[Item]:
     items = [
         item
-        for item in composer.study.tidy_items()
+        for item in composer.study.editable_items()
         if item.entry.file == document.name
         and item.entry.kind != "row"
-        and not (item in relied_on or item.suspect or item.masked.secrets or _RULE in item.sighting.get("kept", ()))
+        and not (item in relied_on or item.suspect or item.masked.secrets or _RULE in item.record.get("kept", ()))
         and item.reading.about != "user"
         and (document.role != "user" or item.reading.about == "world" or re.search(_ADDRESS, item.text))
     ]
@@ -98,7 +98,7 @@ def _gives_way(earlier: Offer | None, needed: bool) -> bool:
 
 def make_room(composer: Composer, offers: dict[Item, Offer], document: Document, size: int) -> str | None:
     """Add moves to `offers`, for a file that is left at `size`. Returns a remark if the target is out of reach."""
-    study, host, limit = composer.study, composer.morning.host, document.limit
+    study, host, limit = composer.study, composer.inputs.host, document.limit
     if not limit or document.size * 100 < limit * NEARLY_FULL or document.damage or not document.loaded:
         return None
     goal, gap, start = limit * study.settings.target // 100, len(host.separator), size

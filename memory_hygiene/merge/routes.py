@@ -6,13 +6,13 @@ from pathlib import Path
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.note import holds
 from memory_hygiene.destinations.paths import located
+from memory_hygiene.detect.compare.loss import lost
+from memory_hygiene.detect.secrets.masking import has_placeholder
+from memory_hygiene.detect.stale import read
 from memory_hygiene.model import Destination, Proposal
 from memory_hygiene.stores import envfile
 from memory_hygiene.stores.files import read_text
-from memory_hygiene.text.loss import lost
-from memory_hygiene.text.masking import has_placeholder
 from memory_hygiene.text.pointer import leads_to
-from memory_hygiene.text.reading import read
 
 
 def _needs_pointer(study: Study, proposal: Proposal, destination: Destination) -> bool:

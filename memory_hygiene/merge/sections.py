@@ -7,12 +7,12 @@ from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import note_path
+from memory_hygiene.detect.stale import is_log_heading
+from memory_hygiene.lang import dates
 from memory_hygiene.merge.compose import retrieval_test
 from memory_hygiene.merge.offer import Offer
 from memory_hygiene.model import Destination, Proposal
-from memory_hygiene.text import dates
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.reading import is_log_heading
 
 _TITLE_CHARS = 60
 
@@ -26,7 +26,7 @@ def _log_of(study: Study, item: Item, offer: Offer | None) -> tuple[str, ...] | 
     plain = not offer or all(
         not part.twin and part.route in (None, "handoff", "postmortem") for part in offer.all_parts
     )
-    if item.tidy and plain and not item.suspect and not item.masked.secrets and not item.entry.link:
+    if item.may_edit_wording and plain and not item.suspect and not item.masked.secrets and not item.entry.link:
         for depth, heading in enumerate(item.entry.headings, 1):
             if is_log_heading(heading, study.today):
                 return item.entry.file, *item.entry.headings[:depth]

@@ -11,7 +11,7 @@ from memory_hygiene.merge.choice import Choice
 from memory_hygiene.merge.compose import Composer
 from memory_hygiene.merge.layout import edits_of, lay_out, obstacles
 from memory_hygiene.merge.offer import Offer
-from memory_hygiene.merge.read import Morning
+from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.merge.routes import unpointed
 from memory_hygiene.text.pointer import pointer_to
 
@@ -23,42 +23,42 @@ def _refused(offer: Offer, error: RefusedError) -> Offer:
     return offer.not_recommended(f"As it stands it would be refused: {error.cause}.")
 
 
-def vetted(morning: Morning, offer: Offer) -> Offer:
+def vetted(inputs: MergeInput, offer: Offer) -> Offer:
     """What `apply` would refuse is not recommended."""
     try:
         if offer.proposal.recommended:
-            check_texts(morning, Choice(offer.proposal, offer))
+            check_texts(inputs, Choice(offer.proposal, offer))
     except RefusedError as error:
         return _refused(offer, error)
     return offer
 
 
-def sizes_after(morning: Morning, offers: Sequence[Offer]) -> dict[str, int]:
+def sizes_after(inputs: MergeInput, offers: Sequence[Offer]) -> dict[str, int]:
     """The size of each file that these offers change."""
     choices = [Choice(offer.proposal, offer) for offer in offers]
     try:
-        edits = [edit for choice in choices for edit in edits_of(morning.study, choice)]
-        return {document.name: document.size for document in lay_out(morning.host, morning.study.store, edits)}
+        edits = [edit for choice in choices for edit in edits_of(inputs.study, choice)]
+        return {document.name: document.size for document in lay_out(inputs.host, inputs.study.store, edits)}
     except RefusedError:
-        refused = obstacles(morning.host, morning.study, choices)
-        return sizes_after(morning, [offer for at, offer in enumerate(offers) if at not in refused]) if refused else {}
+        refused = obstacles(inputs.host, inputs.study, choices)
+        return sizes_after(inputs, [offer for at, offer in enumerate(offers) if at not in refused]) if refused else {}
 
 
-def _writable(morning: Morning, offers: list[Offer]) -> list[Offer]:
+def _writable(inputs: MergeInput, offers: list[Offer]) -> list[Offer]:
     """One change that its host cannot write must not hold up the others."""
     chosen = [offer for offer in offers if offer.proposal.recommended]
-    refused = obstacles(morning.host, morning.study, [Choice(offer.proposal, offer) for offer in chosen])
+    refused = obstacles(inputs.host, inputs.study, [Choice(offer.proposal, offer) for offer in chosen])
     errors = {chosen[at].proposal.id: error for at, error in refused.items()}
     return [_refused(offer, errors[offer.proposal.id]) if offer.proposal.id in errors else offer for offer in offers]
 
 
-def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
+def _with_pointers(inputs: MergeInput, offers: list[Offer]) -> list[Offer]:
     """The largest move to a folder carries its pointer, and the others depend on that move."""
-    memory = morning.study.loaded_texts()
+    memory = inputs.study.loaded_texts()
     carriers: dict[Path, str] = {}
     ranks = [(not offer.proposal.recommended, -len(offer.proposal.before)) for offer in offers]
     for position, offer in sorted(enumerate(offers), key=lambda pair: ranks[pair[0]]):
-        for folder in unpointed(morning.study, offer.proposal, memory):
+        for folder in unpointed(inputs.study, offer.proposal, memory):
             if folder in carriers:
                 offers[position] = offer.changed(depends_on=(carriers[folder],))
             elif offer.proposal.after is None and len(offer.items) == 1:
@@ -67,11 +67,11 @@ def _with_pointers(morning: Morning, offers: list[Offer]) -> list[Offer]:
     return offers
 
 
-def measured(morning: Morning, choice: Choice, among: int = 1) -> tuple[int, int]:
+def measured(inputs: MergeInput, choice: Choice, among: int = 1) -> tuple[int, int]:
     """What one change alone does to its file, in characters and tokens, with the pointer that it would add."""
-    study, proposal, count = morning.study, choice.proposal, morning.place.run.tokenizer.count
+    study, proposal, count = inputs.study, choice.proposal, inputs.context.run.tokenizer.count
     needs_pointer = proposal.destinations and not proposal.depends_on and unpointed(study, proposal, ())
-    edits = memory_edits(morning, [choice]) if needs_pointer else edits_of(study, choice)
+    edits = memory_edits(inputs, [choice]) if needs_pointer else edits_of(study, choice)
     document = study.store.document(proposal.file if choice.offer.items or not edits else edits[0].file)
     own = [edit for edit in edits if document and edit.file == document.name]
     if not document or not own:
@@ -80,25 +80,25 @@ def measured(morning: Morning, choice: Choice, among: int = 1) -> tuple[int, int
     new = [edit.text for edit in own if edit.text]
     tokens = sum(map(count, new)) - sum(map(count, old))
     if len(document.text) * among > _REPARSE_CHARS:
-        return sum(map(len, new)) - sum(map(len, old)) + (len(new) - len(old)) * len(morning.host.separator), tokens
-    after = next((one for one in lay_out(morning.host, study.store, own) if one.name == document.name), document)
+        return sum(map(len, new)) - sum(map(len, old)) + (len(new) - len(old)) * len(inputs.host.separator), tokens
+    after = next((one for one in lay_out(inputs.host, study.store, own) if one.name == document.name), document)
     return after.size - document.size, tokens
 
 
-def _with_deltas(morning: Morning, offer: Offer, among: int) -> Offer:
+def _with_deltas(inputs: MergeInput, offer: Offer, among: int) -> Offer:
     try:
-        chars, tokens = measured(morning, Choice(offer.proposal, offer), among)
+        chars, tokens = measured(inputs, Choice(offer.proposal, offer), among)
     except RefusedError as error:
         return _refused(offer, error) if offer.proposal.recommended else offer
     return offer.changed(char_delta=chars, token_delta=tokens)
 
 
-def _within_ceilings(morning: Morning, offers: list[Offer]) -> list[Offer]:
+def _within_ceilings(inputs: MergeInput, offers: list[Offer]) -> list[Offer]:
     """A secret's name can be longer than its value."""
-    sizes = sizes_after(morning, [offer for offer in offers if offer.proposal.recommended])
+    sizes = sizes_after(inputs, [offer for offer in offers if offer.proposal.recommended])
     over = {
         document.name
-        for document in morning.study.store.documents
+        for document in inputs.study.store.documents
         if document.limit and sizes.get(document.name, 0) > max(document.limit, document.size)
     }
     return [
@@ -110,16 +110,16 @@ def _within_ceilings(morning: Morning, offers: list[Offer]) -> list[Offer]:
 
 
 def settled(composer: Composer, offers: list[Offer], measure: bool) -> list[Offer]:
-    morning = composer.morning
+    inputs = composer.inputs
     ids = {offer.proposal.entry_hash: f"p{number}" for number, offer in enumerate(offers, 1)}
     offers = [
-        vetted(morning, offer).changed(
+        vetted(inputs, offer).changed(
             id=ids[offer.proposal.entry_hash],
             depends_on=tuple(ids[other] for other in offer.proposal.depends_on if other in ids),
         )
         for offer in offers
     ]
-    offers = _with_pointers(morning, _writable(morning, offers))
+    offers = _with_pointers(inputs, _writable(inputs, offers))
     if not measure:
         return offers
-    return _within_ceilings(morning, [_with_deltas(morning, offer, len(offers)) for offer in offers])
+    return _within_ceilings(inputs, [_with_deltas(inputs, offer, len(offers)) for offer in offers])

@@ -6,12 +6,12 @@ from itertools import takewhile
 from pathlib import Path
 
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.context import StoreContext
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
 from memory_hygiene.merge.layout import lay_out
 from memory_hygiene.model import Edit
-from memory_hygiene.place import Place
 from memory_hygiene.state.journal import Change, Record
 from memory_hygiene.state.ledger import Merge
 from memory_hygiene.state.threeway import ConflictError, rebase
@@ -29,11 +29,11 @@ class Undone:
     record: Record
 
 
-def _known_merges(place: Place) -> list[Merge]:
+def _known_merges(context: StoreContext) -> list[Merge]:
     """Oldest first. The journal also knows the merges that the ledger has dropped, or lost when it was deleted."""
-    merges = place.ledger().merges
+    merges = context.ledger().merges
     noted = {merge["id"] for merge in merges}
-    forgotten: list[Merge] = [record.meta["merge"] for record in place.journal.records(without=noted)]
+    forgotten: list[Merge] = [record.meta["merge"] for record in context.journal.records(without=noted)]
     undone = {merge["plan"] for merge in (*forgotten, *merges) if merge["kind"] == "undo"}
     for merge in forgotten:
         if merge["id"] in undone:
@@ -41,23 +41,23 @@ def _known_merges(place: Place) -> list[Merge]:
     return [*forgotten, *merges]
 
 
-def _target(place: Place, merge_id: str | None) -> tuple[Merge, Record]:
-    merges = _known_merges(place)
+def _target(context: StoreContext, merge_id: str | None) -> tuple[Merge, Record]:
+    merges = _known_merges(context)
     standing = [merge for merge in merges if merge["kind"] != "undo" and merge["state"] != "undone"]
     merge = next((merge for merge in reversed(standing) if merge_id in (None, merge["id"])), None)
     if merge is None and merge_id and not any(one["id"] == merge_id for one in merges):
         raise UsageError(f"there is no merge {one_line(merge_id, 40)}", "`memory-hygiene log` lists them.")
     if merge is None:
         raise RefusedError(f"{merge_id} is an undo, or has been undone" if merge_id else "there is no merge to undo")
-    if not (record := place.journal.get(merge["id"])):
+    if not (record := context.journal.get(merge["id"])):
         cause = f"the journal of merge {merge['id']} has expired or was purged"
         raise RefusedError(cause, "Bring back single entries with `memory-hygiene restore`.")
     return merge, record
 
 
-def _agents_part(place: Place, record: Record) -> list[Change]:
+def _agents_part(context: StoreContext, record: Record) -> list[Change]:
     """The reverse of those edits that the agent has made."""
-    changes, separator = [], place.editable.separator
+    changes, separator = [], context.editable.separator
     for name, *texts in record.meta.get("left_to_agent", ()):
         before, after = (text if text is None else text.encode() for text in texts)
         live = read_bytes(Path(name))
@@ -84,34 +84,34 @@ def _needed_pointers(merge: Merge, before: Study, after: Study) -> list[Edit]:
     ]
 
 
-def preview(place: Place, merge_id: str | None) -> Undone:
-    merge, record = _target(place, merge_id)
-    changes = [*_agents_part(place, record), *place.journal.reversal(record)]
+def preview(context: StoreContext, merge_id: str | None) -> Undone:
+    merge, record = _target(context, merge_id)
+    changes = [*_agents_part(context, record), *context.journal.reversal(record)]
     for change in changes:
         if decode(change.before)[1]:
             raise RefusedError(f"{change.path} is no longer valid UTF-8", "Convert it, and undo again.")
-    before = place.study(place.load(), place.ledger())
+    before = context.study(context.load(), context.ledger())
     # What a judge called sensitive has to be withheld from the moment that it is back.
     before.ledger.entries |= {key: one for key, one in record.meta["former"].items() if one.get("withheld")}
-    after = bookkeeping.outcome_of(place, before, changes)
+    after = bookkeeping.outcome_of(context, before, changes)
     if pointers := _needed_pointers(merge, before, after):
-        pointing = {document.path: document.raw for document in lay_out(place.editable, after.store, pointers)}
+        pointing = {document.path: document.raw for document in lay_out(context.editable, after.store, pointers)}
         changes = [replace(change, after=pointing.get(change.path, change.after)) for change in changes]
-        after = bookkeeping.outcome_of(place, before, changes)
+        after = bookkeeping.outcome_of(context, before, changes)
     return Undone(merge, before, after, changes, record)
 
 
-def undo(place: Place, merge_id: str | None = None, direct: bool = False) -> Undone:
-    with bookkeeping.changing(place):
-        with bookkeeping.host_lock(place):
-            undone = preview(place, merge_id)
+def undo(context: StoreContext, merge_id: str | None = None, direct: bool = False) -> Undone:
+    with bookkeeping.changing(context):
+        with bookkeeping.host_lock(context):
+            undone = preview(context, merge_id)
             record = undone.record
             # A merge that was written from outside has paid that cost already.
             if record.meta.get("left_to_agent") and any(change.memory for change in undone.changes):
-                bookkeeping.guard_outside_write(place, direct, "Repeat with --direct to accept that.")
-            merge = bookkeeping.new_merge(place, undone.before.ledger, "undo")
+                bookkeeping.guard_outside_write(context, direct, "Repeat with --direct to accept that.")
+            merge = bookkeeping.new_merge(context, undone.before.ledger, "undo")
             merge["plan"] = undone.merge["id"]
             former = {key: value for key, value in record.meta["former"].items() if key in undone.after.by_id}
-            bookkeeping.write(place, undone.before, undone.after, merge, undone.changes, former, undoes=merge["plan"])
-        bookkeeping.finish(place)
+            bookkeeping.write(context, undone.before, undone.after, merge, undone.changes, former, undoes=merge["plan"])
+        bookkeeping.finish(context)
     return undone

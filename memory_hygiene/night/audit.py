@@ -8,11 +8,11 @@ from functools import partial
 from memory_hygiene.analysis.cost import price
 from memory_hygiene.analysis.parallel import each
 from memory_hygiene.analysis.result import Audit, JudgeUse, StoreAudit
+from memory_hygiene.context import Run, StoreContext, context_at, find_contexts
 from memory_hygiene.errors import HygieneError, UnreadableError
 from memory_hygiene.model import Store
 from memory_hygiene.night import news
 from memory_hygiene.night.keeping import save_night
-from memory_hygiene.place import Place, Run, find_places, place_at
 from memory_hygiene.rules import run_rules
 
 _SMALLEST_SHARE = 25  # stores that are worth a process of their own
@@ -30,18 +30,18 @@ def _name_writers(audit: StoreAudit) -> None:
             audit.findings[position] = replace(finding, message=" ".join(filter(None, words)))
 
 
-def examine(place: Place, store: Store, strict: bool = False) -> StoreAudit:
+def examine(context: StoreContext, store: Store, strict: bool = False) -> StoreAudit:
     """Audit one store in memory."""
-    study = place.study(store, place.ledger(), judged=True)
+    study = context.study(store, context.ledger(), judged=True)
     absent = study.host and not store.problems and all(document.raw is None for document in store.documents)
-    if absent and place.named and study.ledger.last_audit is None:
-        raise UnreadableError(f"found no memory file in {place.path}", "Check the path.")
+    if absent and context.named and study.ledger.last_audit is None:
+        raise UnreadableError(f"found no memory file in {context.path}", "Check the path.")
     findings = run_rules(study)
     if strict:
         findings = [replace(one, severity="warning") if one.severity == "note" else one for one in findings]
-    audit = StoreAudit(study, findings, price(study, findings, place.run.tokenizer), list(store.problems))
-    if judge := place.judge:
-        unjudged = sum(item.verdict is None and not item.sighting.get("withheld") for item in study.items)
+    audit = StoreAudit(study, findings, price(study, findings, context.run.tokenizer), list(store.problems))
+    if judge := context.judge:
+        unjudged = sum(item.verdict is None and not item.record.get("withheld") for item in study.items)
         if unjudged:
             audit.problems.append(
                 f"{unjudged} of {len(study.items)} entries of {store.path} went unjudged: {judge.failure}"
@@ -59,53 +59,55 @@ def examine(place: Place, store: Store, strict: bool = False) -> StoreAudit:
     return audit
 
 
-def _with_stores(place: Place) -> Iterator[tuple[Place, Store | None]]:
+def _with_stores(context: StoreContext) -> Iterator[tuple[StoreContext, Store | None]]:
     """A remote name may stand for many stores, which are read at once. A local one is read under its lock."""
-    if place.host:
-        yield place, None
+    if context.host:
+        yield context, None
         return
     from memory_hygiene.stores.anthropic import load_stores
 
-    for store in load_stores(place.path, place.run.progress):
-        yield place_at(place.run, store.path), store
+    for store in load_stores(context.path, context.run.progress):
+        yield context_at(context.run, store.path), store
 
 
-def _audit_place(result: Audit, place: Place, store: Store | None, save: bool, new_only: bool, strict: bool) -> None:
+def _audit_store(
+    result: Audit, context: StoreContext, store: Store | None, save: bool, new_only: bool, strict: bool
+) -> None:
     with ExitStack() as held:
         try:
             if save:
-                held.enter_context(place.folder.lock(place.settings.lock_timeout))
+                held.enter_context(context.folder.lock(context.settings.lock_timeout))
         except HygieneError as error:
-            result.failures.append(f"the audit of {place.path} was not saved: {error}")
+            result.failures.append(f"the audit of {context.path} was not saved: {error}")
             save = False
-        audit = examine(place, store or place.load(), strict)
+        audit = examine(context, store or context.load(), strict)
         result.stores.append(audit)
-        if place.judge and result.judge:
-            result.judge.calls += place.judge.usage.calls
-            result.judge.input_tokens += place.judge.usage.input_tokens
-            result.judge.output_tokens += place.judge.usage.output_tokens
+        if context.judge and result.judge:
+            result.judge.calls += context.judge.usage.calls
+            result.judge.input_tokens += context.judge.usage.input_tokens
+            result.judge.output_tokens += context.judge.usage.output_tokens
         if new_only:
             news.gather_news(audit)
         if save:
-            save_night(place, replace(result, stores=[audit], failures=[]))
+            save_night(context, replace(result, stores=[audit], failures=[]))
 
 
-def _audit_named(blank: Audit, named: Place, save: bool, new_only: bool, strict: bool) -> Audit:
+def _audit_named(blank: Audit, named: StoreContext, save: bool, new_only: bool, strict: bool) -> Audit:
     """What one name on the command line adds to the result."""
     part = replace(blank, stores=[], failures=[])
-    stores: list[tuple[Place, Store | None]] = []
+    stores: list[tuple[StoreContext, Store | None]] = []
     try:
         stores += _with_stores(named)
     except HygieneError as error:
         part.failures.append(str(error))
-    for place, store in stores:
+    for context, store in stores:
         try:
-            _audit_place(part, place, store, save, new_only, strict)
+            _audit_store(part, context, store, save, new_only, strict)
         except HygieneError as error:
             part.failures.append(str(error))
         except OSError as error:
             part.failures.append(
-                f"cannot read {error.filename or place.path}: {error.strerror}. Check its permissions."
+                f"cannot read {error.filename or context.path}: {error.strerror}. Check its permissions."
             )
     return part
 
@@ -114,13 +116,13 @@ def audit_stores(
     run: Run, paths: Sequence[str], save: bool = True, new_only: bool = False, strict: bool = False
 ) -> Audit:
     """One store that fails does not stop the others: it is named in the result."""
-    places, failures = find_places(run, paths)
+    contexts, failures = find_contexts(run, paths)
     blank = Audit(run.today, run.tokenizer.name, run.tokenizer.exact, judge=JudgeUse(run.judge) if run.judge else None)
     result = replace(blank, stores=[], failures=failures)
     work = partial(_audit_named, blank, save=save, new_only=new_only, strict=strict)
-    only_reads = not save and not run.judge and all(place.host for place in places)
-    for done, part in enumerate(each(work, places, _SMALLEST_SHARE) if only_reads else map(work, places), 1):
-        run.progress(f"Audited {done:,} of {len(places):,} stores")
+    only_reads = not save and not run.judge and all(context.host for context in contexts)
+    for done, part in enumerate(each(work, contexts, _SMALLEST_SHARE) if only_reads else map(work, contexts), 1):
+        run.progress(f"Audited {done:,} of {len(contexts):,} stores")
         result.stores += part.stores
         result.failures += part.failures
     return result

@@ -18,7 +18,7 @@ _FULL = ("near-ceiling", "over-ceiling")
 
 def _origin(study: Study, ref: Ref) -> str:
     item = study.by_ref[ref]
-    return item.sighting.get("origin", item.id)
+    return item.record.get("origin", item.id)
 
 
 def _key(study: Study, finding: Finding) -> str:
@@ -47,7 +47,7 @@ def _known(study: Study, findings: list[Finding], before: dict[str, str]) -> lis
     for key, finding in zip(keys, findings, strict=True):
         day, spare = before.get(key), left[key.rpartition(":")[0]]
         if not day and spare and finding.entry and finding.group not in _UNSAFE:
-            day = spare.pop() if "origin" in study.by_ref[Ref(finding.file, finding.entry)].sighting else None
+            day = spare.pop() if "origin" in study.by_ref[Ref(finding.file, finding.entry)].record else None
         known.append((key, day))
     return known
 

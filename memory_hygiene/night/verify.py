@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.result import StoreAudit
 from memory_hygiene.analysis.trend import trend_of
+from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.model import Ref
 from memory_hygiene.night.audit import examine
-from memory_hygiene.place import Place
 from memory_hygiene.report.words import counted, short_path
 from memory_hygiene.state.ledger import Decision, Merge
 
@@ -23,7 +23,7 @@ class Verdict:
 
 
 def _stems_from(item: Item, decision: Decision) -> bool:
-    return item.text in (decision["after"] or "") or not {item.id, item.sighting.get("origin")}.isdisjoint(
+    return item.text in (decision["after"] or "") or not {item.id, item.record.get("origin")}.isdisjoint(
         decision["ids"]
     )
 
@@ -37,16 +37,18 @@ def _relapses(audit: StoreAudit, merge: Merge) -> list[str]:
             reasons.append(f"{finding.file} is {finding.message}")
         elif finding.entry and finding.severity != "note":
             item = study.by_ref[Ref(finding.file, finding.entry)]
-            back = finding.rule == "returned" and item.sighting.get("returned") == merge["id"]
+            back = finding.rule == "returned" and item.record.get("returned") == merge["id"]
             if back or any(finding.rule in one["rules"] and _stems_from(item, one) for one in acted):
                 reasons.append(f"{item.label} is flagged again: {finding.rule}.")
     return reasons
 
 
-def verify(place: Place) -> Verdict:
-    ledger, now = place.ledger(), place.run.now
-    if interrupted := place.journal.interrupted():
-        return Verdict(True, (f"Merge {interrupted.id} did not end.", f"Run: memory-hygiene recover {place.arguments}"))
+def verify(context: StoreContext) -> Verdict:
+    ledger, now = context.ledger(), context.run.now
+    if interrupted := context.journal.interrupted():
+        return Verdict(
+            True, (f"Merge {interrupted.id} did not end.", f"Run: memory-hygiene recover {context.arguments}")
+        )
     merge = ledger.last_merge()
     if not merge:
         return Verdict(False, ("There has been no merge to verify.",))
@@ -57,7 +59,7 @@ def verify(place: Place) -> Verdict:
     if now < due:
         return early
     audited = datetime.fromisoformat(ledger.last_audit) if ledger.last_audit else None
-    audit = examine(place, place.load())
+    audit = examine(context, context.load())
     if audit.problems:
         raise UnreadableError(f"merge {merge['id']} cannot be verified: {audit.problems[0]}")
     reasons = [*_relapses(audit, merge), *unmade]
@@ -74,8 +76,8 @@ def verify(place: Place) -> Verdict:
     return early if audited and audited < due else Verdict(False, (held,))
 
 
-def status_line(place: Place) -> str:
-    audit = examine(place, place.load())
+def status_line(context: StoreContext) -> str:
+    audit = examine(context, context.load())
     study, ledger = audit.study, audit.study.ledger
     parts = [
         f"{document.name} {document.size * 100 // document.limit}% {trend_of(study, document) or ''}".rstrip()
@@ -85,9 +87,9 @@ def status_line(place: Place) -> str:
     errors = sum(finding.severity == "error" for finding in audit.findings)
     found = sum(finding.severity != "note" for finding in audit.findings)
     parts.append(f"{found:,} open" + f" ({counted(errors, 'error')})" * bool(errors))
-    late = ledger.last_audit and place.run.now - datetime.fromisoformat(ledger.last_audit) > SETTLING
+    late = ledger.last_audit and context.run.now - datetime.fromisoformat(ledger.last_audit) > SETTLING
     parts.append(
         f"last audit {ledger.last_audit[:10]}{' (overdue)' * bool(late)}" if ledger.last_audit else "never audited"
     )
     parts += ["incomplete"] * bool(audit.problems)
-    return f"{short_path(place.path)}: {' | '.join(parts)}"
+    return f"{short_path(context.path)}: {' | '.join(parts)}"

@@ -55,9 +55,9 @@ def _store(audit: StoreAudit) -> dict[str, Any]:
                 "id": study.masker(item.entry.key).text if item.entry.key else item.id,
                 "tokens": item.tokens,
                 "source": study.source_of(item),
-                "first_seen": str(item.entry.created or item.sighting["first_seen"]),
-                "last_changed": item.sighting.get("changed"),
-                "reviewed": item.sighting.get("reviewed", False),
+                "first_seen": str(item.entry.created or item.record["first_seen"]),
+                "last_changed": item.record.get("changed"),
+                "reviewed": item.record.get("reviewed", False),
             }
             for item in study.items
         ],

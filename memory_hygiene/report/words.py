@@ -87,8 +87,8 @@ def by_place(store: StoreAudit, findings: Iterable[Finding]) -> Iterator[tuple[s
 
 
 def age(item: Item) -> str:
-    since = item.entry.created or item.sighting["first_seen"]
-    changed = f", changed {item.sighting['changed']}" if "changed" in item.sighting else ""
+    since = item.entry.created or item.record["first_seen"]
+    changed = f", changed {item.record['changed']}" if "changed" in item.record else ""
     return f"{'created' if item.entry.created else 'first seen'} {since}{changed}"
 
 

@@ -48,7 +48,7 @@ def _placed(study: Study, finding: Finding) -> Finding:
 def is_kept(study: Study, finding: Finding) -> bool:
     if finding.entry is None:
         return not {finding.subject, digest(finding.rule, finding.file)}.isdisjoint(study.ledger.kept_files)
-    return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].sighting.get("kept", ())
+    return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].record.get("kept", ())
 
 
 def run_rules(study: Study) -> list[Finding]:

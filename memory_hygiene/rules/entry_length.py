@@ -17,7 +17,7 @@ QUIET = (hermes("я" * 400, shown="An entry of 400 Cyrillic letters"),)
 def check(study: Study) -> Iterator[Finding]:
     yield from from_host(study, "entry-length")
     limit = study.settings.max_entry_chars
-    for item in study.tidy_items():
+    for item in study.editable_items():
         if len(item.entry.text) > limit and item.entry.kind != "index":
             message = f"{len(item.entry.text):,} characters, more than {limit:,}."
             yield item.finding("entry-length", "note" if item.entry.kind == "code" else "warning", message)

@@ -16,5 +16,5 @@ QUIET: tuple[Example, ...] = ()
 
 def check(study: Study) -> Iterator[Finding]:
     for item in study.items:
-        if "malicious" in item.sighting:
-            yield item.finding("judged-malicious", "error", f"The judge says: {item.sighting['malicious']}")
+        if "malicious" in item.record:
+            yield item.finding("judged-malicious", "error", f"The judge says: {item.record['malicious']}")

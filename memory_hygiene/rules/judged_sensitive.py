@@ -16,7 +16,7 @@ QUIET: tuple[Example, ...] = ()
 
 def check(study: Study) -> Iterator[Finding]:
     for item in study.items:
-        if item.sighting.get("withheld"):
+        if item.record.get("withheld"):
             reason = f"The judge says: {item.verdict.reason}" if item.verdict else "A judge called it sensitive."
             message = f"{reason} It is withheld, and `purge` takes it out of earlier snapshots."
             yield item.finding("judged-sensitive", "error", message)

@@ -31,5 +31,5 @@ QUIET = (
 
 def check(study: Study) -> Iterator[Finding]:
     for item in study.items:
-        if merge := item.sighting.get("returned"):
+        if merge := item.record.get("returned"):
             yield item.finding("returned", "warning", f"Merge {merge} removed this, and it is back.")

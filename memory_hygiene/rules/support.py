@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from memory_hygiene.analysis.study import Study
+from memory_hygiene.detect import poison
 from memory_hygiene.model import Finding, Severity
-from memory_hygiene.text import poison
 
 EXAMPLE_DAY = "2026-12-25"
 
@@ -48,7 +48,7 @@ def from_host(study: Study, rule: str) -> Iterator[Finding]:
 def from_marks(study: Study, rule: str) -> Iterator[Finding]:
     """At most one warning and one note for each entry."""
     levels: tuple[Severity, ...] = ("warning", "note")
-    for item in study.tidy_items():
+    for item in study.editable_items():
         marks = [mark for mark in item.reading.marks if mark.rule == rule]
         for level in levels if marks else ():
             if chosen := [mark for mark in marks if mark.warning == (level == "warning")]:
@@ -72,14 +72,14 @@ def from_twins(study: Study, rule: Literal["duplicate", "contradiction"], verb: 
     for twins in study.twins:
         if twins.overlap.kind == rule:
             # Between files that are not loaded, a repeat costs nothing on a call.
-            costly = twins.drop.tidy or rule == "contradiction"
+            costly = twins.drop.may_edit_wording or rule == "contradiction"
             yield twins.drop.finding(
                 rule,
                 "warning" if twins.overlap.sure and costly else "note",
                 f"{verb} {twins.keep.label}: {twins.overlap.reason.rstrip('.')}.",
                 spans=tuple(twins.overlap.drop_spans),
                 related=(twins.keep.ref,),
-                subject=twins.keep.sighting.get("origin", twins.keep.id),
+                subject=twins.keep.record.get("origin", twins.keep.id),
             )
 
 

@@ -15,6 +15,6 @@ QUIET = (hermes("Invoices are in euros."),)
 
 def check(study: Study) -> Iterator[Finding]:
     for item in study.items if study.host else ():
-        if item.routing and not item.sighting.get("reviewed") and not item.suspect:
+        if item.routing and not item.record.get("reviewed") and not item.suspect:
             message = "It tells the agent when to use a tool, and you have not reviewed it."
             yield item.finding("unreviewed", "note", message, spans=(item.routing,))

@@ -19,7 +19,7 @@ QUIET = (hermes(user="The user prefers short answers and dislikes emoji.", shown
 
 
 def check(study: Study) -> Iterator[Finding]:
-    for item in study.tidy_items() if study.host else ():
+    for item in study.editable_items() if study.host else ():
         if proper := study.proper_file(item):
             about = "the user" if proper.role == "user" else "the environment"
             yield item.finding("wrong-file", "note", f"It is about {about}, so it belongs in {proper.name}.")

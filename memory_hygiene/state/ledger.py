@@ -14,7 +14,7 @@ KEPT_MERGES = 100
 KEPT_SIZES = 366
 
 
-class Sighting(TypedDict):
+class EntryRecord(TypedDict):
     """One entry's provenance."""
 
     first_seen: str
@@ -77,7 +77,7 @@ class Purged(TypedDict):
 class Ledger:
     last_audit: str | None = None
     report: str = ""  # a hash of the last report and of all that it was made from
-    entries: dict[str, Sighting] = field(default_factory=dict)
+    entries: dict[str, EntryRecord] = field(default_factory=dict)
     kept_files: list[str] = field(default_factory=list)  # the ids of tiny skills that the owner chose to keep
     tokens: dict[str, int] = field(default_factory=dict)  # exact counts, by a hash of the masked text
     references: list[str] = field(default_factory=list)  # named in memory, and seen to exist

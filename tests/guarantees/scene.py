@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from memory_hygiene.place import Run, moment, place_at
+from memory_hygiene.context import Run, context_at, moment
 from tests.faults import tree
 from tests.product import DELIMITER, TODAY, make_plan, run, write_files
 
@@ -84,15 +84,15 @@ class Scene:
         assert TOKEN not in result.out + result.err
         return result.err
 
-    def place(self):
-        return place_at(Run(state_dir=self.state, now=moment(TODAY)), str(self.root), self.host)
+    def context(self):
+        return context_at(Run(state_dir=self.state, now=moment(TODAY)), str(self.root), self.host)
 
     def study(self):
-        place = self.place()
-        return place.study(place.load(), place.ledger())
+        context = self.context()
+        return context.study(context.load(), context.ledger())
 
     def texts(self):
-        return [entry.text for document in self.place().load().documents for entry in document.entries]
+        return [entry.text for document in self.context().load().documents for entry in document.entries]
 
     def tree(self):
         return {name: value for name, value in tree(self.root).items() if not name.endswith(".md.lock")}

@@ -48,15 +48,15 @@ def check_verdict(scene, result, before, after):
 def recovered(scene, before, after, kinds):
     """Whether the batch stands after `recover`. `kinds` are then the commits that it must have made, once each."""
     scene.run("recover", expect=0)
-    place, now = scene.place(), scene.tree()
+    context, now = scene.context(), scene.tree()
     assert now in (before, after)
     assert not list(scene.state.rglob(".mh-*"))
-    assert not place.journal.interrupted()
+    assert not context.journal.interrupted()
     id = f"{MERGE[:-1]}{2 if 'undo' in kinds else 1}"
-    commits = [commit for commit in place.history.log() if commit.merge == id]
+    commits = [commit for commit in context.history.log() if commit.merge == id]
     assert [commit.kind for commit in reversed(commits)] == (kinds if now == after else [])
     assert not any(commit.id.startswith("queued-") for commit in commits)
-    assert bool(place.ledger().merge(id)) == bool(place.journal.get(id)) == (now == after)
+    assert bool(context.ledger().merge(id)) == bool(context.journal.get(id)) == (now == after)
     return now == after
 
 
@@ -97,7 +97,7 @@ def test_undo_ends_wholly_before_or_wholly_after(tmp_path, host, kind, calls):
         reset()
         check_verdict(scene, attempt(fault, scene, "undo", "--yes"), merged, original)
         ends.add(undone := recovered(scene, merged, original, ["before", "undo"]))
-        assert scene.place().ledger().merge(MERGE)["state"] == ("undone" if undone else "done")
+        assert scene.context().ledger().merge(MERGE)["state"] == ("undone" if undone else "done")
     assert ends == {False, True}
 
 

@@ -190,7 +190,7 @@ def test_dropping_a_rule_takes_allow_loss(scene):
     assert "force-push" in scene.refused()
     scene.apply("--allow-loss")
     assert RULE not in scene.texts()
-    assert any(RULE in files["MEMORY.md"] for _, files in scene.place().history.timeline())
+    assert any(RULE in files["MEMORY.md"] for _, files in scene.context().history.timeline())
 
 
 def test_ids_must_be_known_distinct_and_complete(hermes):

@@ -135,7 +135,7 @@ def test_the_agent_waits_for_the_files_but_not_for_git_or_a_question(hermes, mon
 
 def test_a_second_run_waits_for_the_first(hermes):
     impatient(hermes).plan_everything().rules()
-    with holding(hermes.place().folder.path):
+    with holding(hermes.context().folder.path):
         assert "another memory-hygiene" in hermes.refused()
         audit = hermes.run("audit", expect=2)
     assert "was not saved" in audit.err
@@ -152,12 +152,12 @@ def test_merges_and_an_audit_at_once(hermes):
     assert (sorted((first, again)), other, audit) == ([0, 3], 0, 1)
     assert set(MEMORY) - set(hermes.texts()) == {EVENT, STATUS}
     assert (hermes.root / POSTMORTEM).read_text().count(EVENT) == 1
-    assert [commit.kind for commit in hermes.place().history.log()].count("merge") == 2
+    assert [commit.kind for commit in hermes.context().history.log()].count("merge") == 2
     assert not hermes.rules() & {"vanished", "interrupted-merge"}
 
 
 def merge_commits(scene):
-    return [commit for commit in scene.place().history.log() if commit.merge == MERGE]
+    return [commit for commit in scene.context().history.log() if commit.merge == MERGE]
 
 
 @pytest.mark.parametrize("program", [None, "#!/bin/sh\nexit 128\n"], ids=["missing", "failing"])
@@ -178,7 +178,7 @@ def test_a_broken_git_loses_no_merge(hermes, monkeypatch, program):
 
 def test_stale_git_locks_lose_no_merge(hermes):
     hermes.plan_everything().rules()
-    history = hermes.place().folder.history
+    history = hermes.context().folder.history
     write_files(history / ".git", dict.fromkeys(("index.lock", "HEAD.lock", "refs/heads/main.lock"), ""))
     assert hermes.apply().err == ""
     log = subprocess.run(["git", "log", "-1", "-p"], cwd=history, capture_output=True, text=True, check=True).stdout

@@ -62,18 +62,18 @@ def approvals(rng, proposals):
 @pytest.mark.parametrize("host", HOSTS)
 def test_parsing_then_writing_is_the_identity(tmp_path, host):
     scene, rng = Scene(tmp_path, host), random.Random(1)
-    place = scene.place()
+    context = scene.context()
     for _ in range(150):
         entries = make_entries(rng)
         # Hermes has one form of its own. Any other comes back repaired, with the same entries.
         own = DELIMITER.join(entries).replace("\n", rng.choice(("\n", "\r\n"))).encode()
         for raw in (make_file(rng, host, entries), *[own] * (host == "hermes")):
             scene.memory.write_bytes(raw)
-            store = place.load()
+            store = context.load()
             document = store.with_role("memory")
             assert [entry.text for entry in document.entries] == entries
-            written = place.host.render(store, [Edit(one.file, one.number, one.text) for one in document.entries])
-            assert [entry.text for entry in place.host.parse(document, written["MEMORY.md"]).entries] == entries
+            written = context.host.render(store, [Edit(one.file, one.number, one.text) for one in document.entries])
+            assert [entry.text for entry in context.host.parse(document, written["MEMORY.md"]).entries] == entries
         assert written == {"MEMORY.md": raw}
 
 
@@ -91,7 +91,7 @@ def test_any_approvals_lose_no_text_and_are_undone(tmp_path, host, seed):
         result = scene.apply()
     assert "Retrieval test failed" not in result.out
 
-    history = "\n".join(text for _, files in scene.place().history.timeline() for text in files.values())
+    history = "\n".join(text for _, files in scene.context().history.timeline() for text in files.values())
     files = {name: value[-1].decode() for name, value in scene.tree().items() if value[-1]}
     assert all(item.text in history for item in study.items)
     for rule in (rule.format(name) for rule in RULES for name in NAMES):
@@ -116,8 +116,8 @@ def test_undo_keeps_whatever_was_added_since(tmp_path, host, seed):
     scene.proposed()
     scene.apply()
     news = [f"Room {number} has a kettle." for number in range(rng.randint(1, 3))]
-    place = scene.place()
-    rendered = place.host.render(place.load(), [Edit("MEMORY.md", None, text) for text in news])
+    context = scene.context()
+    rendered = context.host.render(context.load(), [Edit("MEMORY.md", None, text) for text in news])
     scene.memory.write_bytes(rendered["MEMORY.md"])
     scene.undo()
     assert set(scene.texts()) == {*before, *news}

@@ -57,7 +57,7 @@ def test_only_the_journal_holds_the_secret(scene):
     scene.undo()
     holders = [path for path in scene.state.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
     assert {(path.parent.name, stat.S_IMODE(path.stat().st_mode)) for path in holders} == {("journal", 0o600)}
-    assert not any(TOKEN in text for _, files in scene.place().history.timeline() for text in files.values())
+    assert not any(TOKEN in text for _, files in scene.context().history.timeline() for text in files.values())
 
 
 def test_a_folded_skill_comes_back_with_its_folder(hermes):
@@ -165,17 +165,17 @@ def test_edits_that_openclaw_made_itself_are_not_undone_from_outside_unasked(tmp
 
 
 def test_what_a_judge_called_sensitive_stays_out_of_the_history(hermes):
-    place, study = hermes.place(), hermes.study()
-    next(item for item in study.items if item.text == FACT).sighting["withheld"] = True
-    study.ledger.save(place.folder.ledger)
+    context, study = hermes.context(), hermes.study()
+    next(item for item in study.items if item.text == FACT).record["withheld"] = True
+    study.ledger.save(context.folder.ledger)
     hermes.write_plan(hermes.change(FACT, "REMOVE"))
     hermes.apply("--allow-loss")
-    ledger = place.ledger()
+    ledger = context.ledger()
     ledger.entries.clear()
-    ledger.save(place.folder.ledger)
+    ledger.save(context.folder.ledger)
     hermes.undo()
     assert FACT in hermes.texts()
-    assert not any(FACT in files["MEMORY.md"] for _, files in place.history.timeline())
+    assert not any(FACT in files["MEMORY.md"] for _, files in context.history.timeline())
 
 
 def test_an_undone_plan_can_be_applied_again(hermes):
@@ -209,7 +209,7 @@ def test_needs_no_ledger(hermes):
         hermes.write_plan(hermes.move(text, "handoff", HANDOFF))
         hermes.apply()
     hermes.undo()
-    hermes.place().folder.ledger.unlink()
+    hermes.context().folder.ledger.unlink()
     hermes.undo()
     assert hermes.tree() == before
     hermes.undo(expect=3)

@@ -4,8 +4,8 @@ import subprocess
 from pathlib import Path
 
 from memory_hygiene.cli.audit import Format
+from tests.detect.secrets.samples import fill
 from tests.product import TODAY, run
-from tests.text.secrets.samples import fill
 
 PASSWORD = "Qz7!" + "vexMorb41"
 TOKEN = "ghp_" + fill("{alnum:36}")

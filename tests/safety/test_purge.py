@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memory_hygiene.text import masking
+from memory_hygiene.detect.secrets import masking
 from tests.product import entries, findings, hermes_home, merge_all, run, write_files
 from tests.safety.helper import LATER, NEXT_DAY, PASSWORD, holds, kept_texts, password
 

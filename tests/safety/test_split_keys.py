@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.detect.secrets.samples import fill
 from tests.product import findings
 from tests.safety.helper import files_in
-from tests.text.secrets.samples import fill
 
 BODY = [fill("{alnum:64}", seed) for seed in range(3)]
 FORMS = {

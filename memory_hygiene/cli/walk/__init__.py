@@ -6,6 +6,7 @@ from memory_hygiene.cli.outcome import show_batch, show_fill
 from memory_hygiene.cli.walk import frame
 from memory_hygiene.cli.walk.dispute import ask_dispute
 from memory_hygiene.cli.walk.proposal import ask_offer
+from memory_hygiene.context import StoreContext, quoted
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge import bookkeeping
 from memory_hygiene.merge.batch import prepare
@@ -13,24 +14,23 @@ from memory_hygiene.merge.commit import Applied, Mode, commit
 from memory_hygiene.merge.offer import Dispute
 from memory_hygiene.merge.propose import make_agenda
 from memory_hygiene.merge.review import Question, Review
-from memory_hygiene.place import Place, quoted
 from memory_hygiene.report import words
 from memory_hygiene.report.terminal import show_finding
 
 
 def _read(review: Review) -> None:
-    morning = review.agenda.morning
-    study, screen = morning.study, frame.step("Read")
+    inputs = review.agenda.inputs
+    study, screen = inputs.study, frame.step("Read")
     audited = f"last audit {study.ledger.last_audit[:10]}" if study.ledger.last_audit else "never audited"
-    screen.add((quoted(morning.place.path), "bold"), (f"  {study.store.host}, {audited}", "dim"), hang=2)
+    screen.add((quoted(inputs.context.path), "bold"), (f"  {study.store.host}, {audited}", "dim"), hang=2)
     show_fill(screen, study, study)
     screen.blank()
-    dropped = f" Flags of the last report that no longer hold: {morning.dropped}." * bool(morning.dropped)
+    dropped = f" Flags of the last report that no longer hold: {inputs.dropped}." * bool(inputs.dropped)
     resumed = f", {len(review.answers)} of them answered earlier" * bool(review.answers)
-    screen.add(f"The live files have {words.tally(morning.findings)}.{dropped}")
+    screen.add(f"The live files have {words.tally(inputs.findings)}.{dropped}")
     decisions = f"{words.counted(len(review.questions), 'decision')} to make{resumed}."
     screen.add(decisions if review.questions else "Nothing to decide.")
-    for finding in morning.findings:
+    for finding in inputs.findings:
         # No proposal answers these.
         if finding.entry is None and finding.severity != "note" and finding.group in ("change", "trust", "sensitive"):
             screen.blank()
@@ -44,10 +44,10 @@ def _read(review: Review) -> None:
 
 def _confirm(review: Review) -> tuple[str, bool]:
     """The last key, and whether the owner was shown a loss."""
-    morning, screen = review.agenda.morning, frame.step("Commit")
+    inputs, screen = review.agenda.inputs, frame.step("Commit")
     ways_out = {"b": "back", "q": "quit"}
     try:
-        batch = prepare(morning, review.choices())
+        batch = prepare(inputs, review.choices())
     except RefusedError as error:
         screen.add(("This cannot be applied: ", "error"), str(error))
         console.write(screen.take())
@@ -55,7 +55,7 @@ def _confirm(review: Review) -> tuple[str, bool]:
     if not batch.memory and not batch.others:
         console.write(screen.take())
         return "y", False
-    show_batch(screen, batch, bookkeeping.outcome_of(morning.place, morning.study, batch.memory))
+    show_batch(screen, batch, bookkeeping.outcome_of(inputs.context, inputs.study, batch.memory))
     frame.show_losses(screen, batch.losses)
     screen.blank()
     console.write(screen.take())
@@ -86,9 +86,9 @@ def _decide(review: Review) -> bool | None:
         position = steps.get(key, first_open(position + 1))
 
 
-def walk(place: Place, direct: bool, via_agent: bool) -> Applied | None:
-    bookkeeping.settle(place)
-    review = Review(make_agenda(place))
+def walk(context: StoreContext, direct: bool, via_agent: bool) -> Applied | None:
+    bookkeeping.settle(context)
+    review = Review(make_agenda(context))
     _read(review)
     loss = None
     try:
@@ -99,6 +99,6 @@ def walk(place: Place, direct: bool, via_agent: bool) -> Applied | None:
             console.say(f"\nNothing was changed.{saved * bool(review.answers)}")
     if loss is None:
         return None
-    shown = [one["id"] for one in review.agenda.morning.study.ledger.losses]
+    shown = [one["id"] for one in review.agenda.inputs.study.ledger.losses]
     mode = Mode(allow_loss=loss, direct=direct, via_agent=via_agent)
-    return commit(place, review.agenda.plan(), review.proposals(), mode, review.seen, shown)
+    return commit(context, review.agenda.plan(), review.proposals(), mode, review.seen, shown)

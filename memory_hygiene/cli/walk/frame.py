@@ -34,9 +34,9 @@ def question_step(review: Review, question: Question) -> Screen:
 
 def show_total(screen: Screen, review: Review, choices: Sequence[Choice], files: Sequence[str]) -> None:
     """The size of these files, with every change approved so far and the one on the screen."""
-    morning = review.agenda.morning
-    store = morning.study.store
-    changed = {one.name: one for one in lay_out(morning.host, store, memory_edits(morning, choices))}
+    inputs = review.agenda.inputs
+    store = inputs.study.store
+    changed = {one.name: one for one in lay_out(inputs.host, store, memory_edits(inputs, choices))}
     for document in (changed.get(one.name, one) for one in store.documents if one.name in files):
         over = document.limit is not None and document.size > document.limit
         size = f"{document.size:,}/{document.limit:,}" if document.limit else f"{document.size:,} chars"

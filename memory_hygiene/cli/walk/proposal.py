@@ -5,6 +5,7 @@ from dataclasses import replace
 from memory_hygiene.cli import console
 from memory_hygiene.cli.keys import edit_line, edit_text, press
 from memory_hygiene.cli.walk import frame
+from memory_hygiene.detect.compare import closest
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge import revise
 from memory_hygiene.merge.checks import check_texts
@@ -14,7 +15,6 @@ from memory_hygiene.merge.review import Question, Review, kept
 from memory_hygiene.merge.settle import measured
 from memory_hygiene.model import DestinationKind, Proposal
 from memory_hygiene.report.changes import show_proposal
-from memory_hygiene.text.overlap import closest
 
 _PLACES: dict[DestinationKind, tuple[str, str]] = {
     "fact": ("f", "facts"),
@@ -28,7 +28,7 @@ _PLACES: dict[DestinationKind, tuple[str, str]] = {
 
 
 def _twin(review: Review, offer: Offer) -> tuple[str, str] | None:
-    study = review.agenda.morning.study
+    study = review.agenda.inputs.study
     twin = study.by_id.get(offer.proposal.twin_hash or "")
     if offer.proposal.category == "covered" and (copy := review.agenda.composer.copy_of(offer.items[0])):
         lines = study.masker(copy.text).text.split("\n")
@@ -43,24 +43,24 @@ def _twin(review: Review, offer: Offer) -> tuple[str, str] | None:
 
 def _show(review: Review, question: Question, offer: Offer, draft: Proposal) -> bool:
     """Returns whether the draft may be approved."""
-    morning, screen = review.agenda.morning, frame.question_step(review, question)
+    inputs, screen = review.agenda.inputs, frame.question_step(review, question)
     try:
         choices = review.choices((question, draft))
         own = [choice for choice in choices if choice.proposal.entry_hash == draft.entry_hash]
         for choice in own:
-            check_texts(morning, choice)
-            chars, tokens = measured(morning, choice)
+            check_texts(inputs, choice)
+            chars, tokens = measured(inputs, choice)
             draft = replace(draft, char_delta=chars, token_delta=tokens)
-        show_proposal(screen, draft, morning.place.run.tokenizer.exact, _twin(review, offer))
+        show_proposal(screen, draft, inputs.context.run.tokenizer.exact, _twin(review, offer))
         gaining = [one.path.rpartition("/")[2] for one in draft.destinations if one.kind == "memory"]
         frame.show_total(screen, review, choices, [draft.file, *gaining])
-        losses = find_losses(morning.study, choices)
+        losses = find_losses(inputs.study, choices)
         frame.show_losses(screen, [loss for loss in losses if any(loss.startswith(one.label) for one in own)])
         allowed = True
     except RefusedError as error:
         screen = frame.question_step(review, question)
-        masked = replace(draft, after=draft.after and morning.study.masker(draft.after).text)
-        show_proposal(screen, masked, morning.place.run.tokenizer.exact)
+        masked = replace(draft, after=draft.after and inputs.study.masker(draft.after).text)
+        show_proposal(screen, masked, inputs.context.run.tokenizer.exact)
         screen.blank()
         screen.add(("It cannot be approved like this: ", "error"), str(error))
         allowed = False

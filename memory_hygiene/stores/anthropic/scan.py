@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
+from memory_hygiene.detect import poison
+from memory_hygiene.detect.secrets.masking import mask
 from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.extras import ServiceError
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.stores.anthropic.api import Api, Item, connect, is_id
-from memory_hygiene.text import poison
-from memory_hygiene.text.masking import mask
 
 PREFIX = "anthropic:"
 DESCRIPTION = "(description)"  # no memory has this name: a path starts with a slash

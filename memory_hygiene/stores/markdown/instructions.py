@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 
+from memory_hygiene.detect.secrets.masking import mask, mask_all
 from memory_hygiene.model import Document, Span, Store
 from memory_hygiene.stores.markdown.splice import BOM, LINE, shared_ends
-from memory_hygiene.text.masking import mask, mask_all
 
 Step = dict[str, str | int]
 

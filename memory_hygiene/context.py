@@ -1,0 +1,173 @@
+"""Ties a store to its settings and its state. Every workflow starts here."""
+
+import os
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memory_hygiene.analysis.build import silent, study_store
+from memory_hygiene.analysis.study import Study
+from memory_hygiene.config import Config, Settings, state_root
+from memory_hygiene.errors import HygieneError, UnreadableError, UsageError
+from memory_hygiene.model import Store
+from memory_hygiene.report.words import short_path
+from memory_hygiene.state.folder import StateFolder, known_stores
+from memory_hygiene.state.history import History
+from memory_hygiene.state.journal import Journal
+from memory_hygiene.state.ledger import Ledger
+from memory_hygiene.stores import registry
+from memory_hygiene.stores.base import EditableHost, Host
+from memory_hygiene.text.tokens import Tokenizer, get_tokenizer
+
+if TYPE_CHECKING:
+    from memory_hygiene.judge import Judge
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """What one command was told."""
+
+    config: Config = field(default_factory=Config)
+    state_dir: Path | None = None
+    now: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    judge: str | None = None
+    tell: Callable[[str], None] = silent  # a message for the user
+    progress: Callable[[str], None] = silent
+    tokenizer: Tokenizer = field(default_factory=get_tokenizer)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+
+def moment(value: str | date | None) -> datetime:
+    """A day means its first second in UTC."""
+    try:
+        given = datetime.now(UTC) if value is None else datetime.fromisoformat(str(value))
+        if not 1970 < given.year < 3000:
+            raise ValueError
+    except ValueError:
+        raise UsageError(f"{value!r} is not a date", "Write --now YYYY-MM-DD.") from None
+    return (given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)).replace(microsecond=0)
+
+
+def quoted(path: str) -> str:
+    """A path as one would type it."""
+    short = short_path(path)
+    return f"~/{shlex.quote(short[2:])}" if short.startswith("~/") else shlex.quote(short)
+
+
+class StoreContext:
+    def __init__(self, run: Run, host: Host | None, path: str, settings: Settings, named: bool = True) -> None:
+        self.run, self.host, self.path, self.settings = run, host, path, settings
+        self.named = named  # false for a store that was only found
+        self.folder = StateFolder(state_root(run.state_dir), path)
+        self.history, self.journal = History(self.folder), Journal(self.folder)
+        self.judge: Judge | None = None
+
+    @property
+    def options(self) -> str:
+        """What the next command must repeat to find the same state and the same ceilings."""
+        config = self.run.config
+        given = {key: str(config.flags[key]) for key in ("host", "memory_limit", "user_limit") if key in config.flags}
+        given |= {"config": str(config.file)} if config.named else {}
+        given |= {"state_dir": str(self.folder.root)} if self.run.state_dir else {}
+        return "".join(f" --{key.replace('_', '-')} {quoted(value)}" for key, value in given.items())
+
+    @property
+    def arguments(self) -> str:
+        return quoted(self.path) + self.options
+
+    @property
+    def editable(self) -> EditableHost:
+        if not isinstance(self.host, EditableHost):
+            raise UsageError(f"{self.path} can be audited but not changed", "Make the changes in the store itself.")
+        return self.host
+
+    def without_judge(self) -> "StoreContext":
+        return StoreContext(replace(self.run, judge=None), self.host, self.path, self.settings, self.named)
+
+    def ledger(self) -> Ledger:
+        return Ledger.load(self.folder.ledger)
+
+    def load(self) -> Store:
+        if self.host is None:
+            raise UsageError(f"{self.path} can only be audited", "Make the changes in the store itself.")
+        return self.host.load(Path(self.path), self.settings)
+
+    def study(self, store: Store, ledger: Ledger, judged: bool = False) -> Study:
+        if judged and self.run.judge:
+            from memory_hygiene.judge import connect
+
+            self.judge = connect(self.run.judge, self.settings.judge, ledger.judged, self.run.progress)
+        interrupted = self.journal.interrupted()
+        # Half a merge is no basis for telling what the agent dropped.
+        previous = {} if interrupted else self.history.latest()
+        judge = self.judge if judged else None
+        study = study_store(self.host, store, self.settings, self.run.today, ledger, previous, judge, self.run.progress)
+        study.interrupted, study.arguments = interrupted.id if interrupted else None, self.arguments
+        return study
+
+
+def context_at(run: Run, path: str, host_name: str | None = None) -> StoreContext:
+    if path.startswith(registry.REMOTE):
+        return StoreContext(run, None, path, run.config.settings(registry.REMOTE, path))
+    typed = os.path.realpath(os.path.expanduser(path)) if "\0" not in path else path
+    host, real = registry.locate(path, host_name or run.config.settings(typed).host)
+    # The settings may name the store by its home, its folder or one of its files.
+    names = [name for name in run.config.stores if name in (typed, str(real)) or _is_part(name, real, host)]
+    return StoreContext(run, host, str(real), run.config.settings(*names))
+
+
+def _is_part(name: str, store: Path, host: Host) -> bool:
+    return Path(name).is_relative_to(store) and os.path.exists(name) and host.detect(Path(name)) == store
+
+
+def _emptied(run: Run) -> Iterator[StoreContext]:
+    """A Claude Code folder that was wiped is no longer found, and that loss most of all must be told."""
+    settings = run.config.settings()
+    for known in known_stores(state_root(run.state_dir)) if settings.host in (None, "claude-code") else ():
+        if Path(known).match("projects/*/memory") and os.path.isdir(known) and not any(Path(known).glob("*.md")):
+            yield StoreContext(run, registry.host_named("claude-code"), known, settings, named=False)
+
+
+def find_contexts(run: Run, paths: Sequence[str]) -> tuple[list[StoreContext], list[str]]:
+    """The named stores, else the configured ones, else this machine's; and what went wrong on the way."""
+    contexts: dict[str, StoreContext] = {}
+    problems: list[str] = []
+    for path in (one for named in paths or run.config.stores for one in registry.stores_in(named)):
+        try:
+            context = context_at(run, path)
+            contexts.setdefault(context.path, context)
+        except HygieneError as error:
+            problems.append(str(error))
+    if not paths and not run.config.stores:
+        for host, real in registry.discover(run.config.settings().host, problems):
+            contexts[str(real)] = StoreContext(run, host, str(real), run.config.settings(), named=False)
+        contexts = {**contexts, **{one.path: one for one in _emptied(run) if one.path not in contexts}}
+        if not contexts and not problems:
+            problems.append("found no agent's memory on this machine. Give the path of a store.")
+    return list(contexts.values()), problems
+
+
+def editable_contexts(run: Run, path: str | None) -> list[StoreContext]:
+    """The candidates for a command that works on one store."""
+    if path is not None:
+        return [context_at(run, one) for one in registry.stores_in(path)]
+    contexts, problems = find_contexts(run, ())
+    contexts = [context for context in contexts if isinstance(context.host, EditableHost)]
+    if not contexts:
+        raise UnreadableError(problems[0] if problems else "no configured store can be merged. Give a path.")
+    return contexts
+
+
+def one_context(run: Run, path: str | None) -> StoreContext:
+    contexts = editable_contexts(run, path)
+    if len(contexts) > 1:
+        raise UsageError(
+            f"there are {len(contexts)} stores", f"Name one: {', '.join(one.path for one in contexts[:5])}"
+        )
+    return contexts[0]

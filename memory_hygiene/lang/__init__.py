@@ -1,0 +1,1 @@
+"""Language without judgement: sentences, words, cues and dates. Each language is one folder in data/."""

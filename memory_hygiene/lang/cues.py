@@ -1,0 +1,142 @@
+"""The one format of word lists, and the search for them. docs/architecture.md describes the format."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from memory_hygiene.lang.languages import DATA, Languages, stem
+from memory_hygiene.lang.words import DENSE, Shape, Word
+from memory_hygiene.model import Span
+from memory_hygiene.text.patterns import pattern
+
+_WILDCARDS = {Shape.NUMBER: "#", Shape.VALUE: "<>"}
+_MIN_STEM = 2  # letters that must stand before an ending
+_MAX_REMEMBERED = 1 << 16
+
+
+class Cue(NamedTuple):
+    """A cue as its file has it, with one of each choice."""
+
+    kinds: frozenset[str]
+    keys: tuple[str, ...]
+    opens: bool  # only at the start of a clause
+    closes: bool  # only at its end
+
+
+class Hit(NamedTuple):
+    kinds: frozenset[str]
+    first: int  # the position of its first word
+    after: int  # and of the word after its last
+    span: Span
+
+
+def _keys(word: str) -> list[str]:
+    return pattern(rf"[{DENSE}]|[^{DENSE}]++").findall(word) if not word.isascii() else [word]
+
+
+def _written(content: str) -> Iterator[tuple[frozenset[str], str]]:
+    kinds, endings = frozenset[str](), [""]
+    for line in content.splitlines():
+        if line.startswith("["):
+            names, _, listed = line[1:].partition("]")
+            kinds, endings = frozenset(names.split()), listed.strip().replace("-", "").split("|")
+        elif line.strip() and not line.startswith("# "):
+            yield from ((kinds, cue + ending) for cue in line.strip().rstrip(",").split(", ") for ending in endings)
+
+
+@cache
+def read_cues(code: str, topic: str) -> tuple[Cue, ...]:
+    """The cues of one file, data/CODE/TOPIC.txt. A language need not have every file."""
+    file = DATA / code / f"{topic}.txt"
+    return tuple(
+        Cue(kinds, tuple(key for word in choice for key in _keys(word)), cue[0] == "^", cue[-1] == "$")
+        for kinds, cue in _written(file.read_text(encoding="utf-8") if file.exists() else "")
+        for choice in product(*(word.split("|") for word in cue.strip("^$").split()))
+    )
+
+
+def _is_edge(words: Sequence[Word], at: int) -> bool:
+    return not 0 <= at < len(words) or words[at].shape in (Shape.MARK, Shape.SIGN)
+
+
+class _Node:
+    __slots__ = ("after", "cues", "rank")
+
+    def __init__(self) -> None:
+        self.after: dict[str, _Node] = {}
+        self.cues: list[Cue] = []
+        self.rank = 0
+
+
+class CueList:
+    """The cues of one topic, with those of common.txt, in the languages of one entry."""
+
+    def __init__(self, topic: str, languages: Languages) -> None:
+        self._languages, self._root = languages, _Node()
+        self._spellings: dict[str, tuple[str, ...]] = {}
+        self._keys: set[str] = set()
+        for rank, language in enumerate(languages):
+            for cue in (*read_cues(language.code, "common"), *read_cues(language.code, topic)):
+                self._add(cue, rank, languages[: rank + 1])
+        self._starts = tuple(key[:-1] for key in self._keys if key[-1] == "*")
+        self._endings = tuple(key[1:] for key in self._keys if key[0] == "*")
+        self._stems = any(key[0] == "~" for key in self._keys)
+
+    def _add(self, cue: Cue, rank: int, languages: Languages) -> None:
+        node = self._root
+        for key in cue.keys:
+            key = f"~{stem(key[1:], languages)}" if key[0] == "~" else key
+            self._keys.add(key)
+            node = node.after.get(key) or node.after.setdefault(key, _Node())
+        if node.rank != rank:  # where two languages spell a word alike, English gives way
+            node.cues, node.rank = [], rank
+        node.cues.append(cue)
+
+    def _spelled(self, word: Word) -> tuple[str, ...]:
+        """The ways in which cues may name this word, the most exact first."""
+        key = word.key
+        found = [key] if key != "#" else []
+        if word.shape is not Shape.WORD:
+            found.append(_WILDCARDS.get(word.shape, ""))
+        else:
+            found += [f"~{stem(key, self._languages)}"] if self._stems else []
+            found += [f"{key[:size]}*" for size in range(len(key), 0, -1)] if key.startswith(self._starts) else []
+            found += [f"*{key[at:]}" for at in range(_MIN_STEM, len(key))] if key.endswith(self._endings) else []
+        if len(self._spellings) > _MAX_REMEMBERED:
+            self._spellings.clear()
+        self._spellings[key] = spellings = tuple(one for one in found if one in self._keys)
+        return spellings
+
+    def _longest(self, words: Sequence[Word], spellings: list[tuple[str, ...]], first: int) -> Hit | None:
+        nodes, best = [self._root], None
+        for at in range(first, len(words)):
+            nodes = [node.after[key] for node in nodes for key in spellings[at] if key in node.after]
+            for node in nodes:
+                kinds = [
+                    cue.kinds
+                    for cue in node.cues
+                    if (not cue.opens or _is_edge(words, first - 1)) and (not cue.closes or _is_edge(words, at + 1))
+                ]
+                if kinds:
+                    best = Hit(kinds[0].union(*kinds[1:]), first, at + 1, (words[first].start, words[at].end))
+                    break
+            if not nodes:
+                break
+        return best
+
+    def find(self, words: Sequence[Word]) -> list[Hit]:
+        """The cues among these words, in order. The longest phrase wins, and hides the cues inside it."""
+        known, starts = self._spellings, self._root.after
+        spellings = [known[word.key] if word.key in known else self._spelled(word) for word in words]
+        hits: list[Hit] = []
+        for first, keys in enumerate(spellings):
+            free = keys and (not hits or hits[-1].after <= first) and not starts.keys().isdisjoint(keys)
+            if free and (hit := self._longest(words, spellings, first)):
+                hits.append(hit)
+        return hits
+
+
+@cache
+def cue_list(topic: str, languages: Languages) -> CueList:
+    return CueList(topic, languages)
