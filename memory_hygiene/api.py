@@ -14,7 +14,7 @@ from memory_hygiene.errors import UnreadableError
 from memory_hygiene.merge.approval import apply_approved
 from memory_hygiene.merge.commit import Mode
 from memory_hygiene.merge.planfile import load_plan
-from memory_hygiene.merge.propose import make_agenda
+from memory_hygiene.merge.propose.agenda import make_agenda
 from memory_hygiene.model import Finding, HostName, Plan, Store
 from memory_hygiene.night.audit import audit_stores
 from memory_hygiene.report.json_report import as_data

@@ -89,7 +89,7 @@ def plan(
     from memory_hygiene.cli.start import start
     from memory_hygiene.context import one_context, quoted
     from memory_hygiene.merge.planfile import dump_plan, save_plan
-    from memory_hygiene.merge.propose import make_agenda
+    from memory_hygiene.merge.propose.agenda import make_agenda
     from memory_hygiene.report import changes, markdown
 
     run = start(

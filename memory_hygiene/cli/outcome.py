@@ -5,8 +5,8 @@ from collections import Counter
 
 from memory_hygiene.analysis.gate import WITHHELD
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.merge.batch import Batch
 from memory_hygiene.merge.commit import Applied
+from memory_hygiene.merge.edits.batch import Batch
 from memory_hygiene.report.changes import show_diff
 from memory_hygiene.report.screen import Screen
 from memory_hygiene.text.inert import one_line

@@ -10,7 +10,7 @@ from memory_hygiene.analysis.build import read_store
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import HygieneError, RefusedError
-from memory_hygiene.merge.layout import store_with
+from memory_hygiene.merge.edits.layout import store_with
 from memory_hygiene.model import Edit, Store
 from memory_hygiene.night.news import note_size
 from memory_hygiene.report.decisions import merge_message

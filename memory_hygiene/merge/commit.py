@@ -10,12 +10,12 @@ from memory_hygiene.context import StoreContext
 from memory_hygiene.detect.compare import missing
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
-from memory_hygiene.merge.batch import Batch, prepare
-from memory_hygiene.merge.choice import NEW_PLAN, Choice, choose
-from memory_hygiene.merge.layout import afters_of
-from memory_hygiene.merge.propose import propose
+from memory_hygiene.merge.edits.batch import Batch, prepare
+from memory_hygiene.merge.edits.choice import NEW_PLAN, Choice, choose
+from memory_hygiene.merge.edits.layout import afters_of
+from memory_hygiene.merge.edits.routes import retrieval_tests
+from memory_hygiene.merge.propose.agenda import propose
 from memory_hygiene.merge.read import read_input
-from memory_hygiene.merge.routes import retrieval_tests
 from memory_hygiene.model import Destination, Plan, Proposal
 from memory_hygiene.night.keeping import close_waiting, save_snapshot
 from memory_hygiene.state.journal import Change

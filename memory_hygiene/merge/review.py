@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, replace
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.errors import HygieneError
-from memory_hygiene.merge.choice import Choice, choose
-from memory_hygiene.merge.offer import Dispute, Offer
+from memory_hygiene.merge.edits.choice import Choice, choose
+from memory_hygiene.merge.edits.offer import Dispute, Offer
 from memory_hygiene.merge.planfile import proposal_from
-from memory_hygiene.merge.propose import Agenda
+from memory_hygiene.merge.propose.agenda import Agenda
 from memory_hygiene.model import Proposal
 
 _OVERLAPS = ("duplicate", "contradiction", "covered")

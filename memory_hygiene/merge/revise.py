@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from memory_hygiene.merge.compose import Composer, retrieval_test
-from memory_hygiene.merge.offer import Offer, Part, action_for
-from memory_hygiene.merge.reasons import whole
+from memory_hygiene.merge.edits.offer import Offer, Part, action_for
+from memory_hygiene.merge.propose.compose import Composer, retrieval_test
+from memory_hygiene.merge.propose.reasons import whole
 from memory_hygiene.model import Destination, DestinationKind, Proposal
 
 _NOWHERE = ("poison", "sensitive", "personal")  # these go to the history alone

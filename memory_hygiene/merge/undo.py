@@ -10,7 +10,7 @@ from memory_hygiene.context import StoreContext
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
-from memory_hygiene.merge.layout import lay_out
+from memory_hygiene.merge.edits.layout import lay_out
 from memory_hygiene.model import Edit
 from memory_hygiene.state.journal import Change, Record
 from memory_hygiene.state.ledger import Merge

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from memory_hygiene.merge.sections import span_id
+from memory_hygiene.merge.propose.sections import span_id
 from tests.guarantees.scene import (
     EVENT,
     FACT,

@@ -9,10 +9,10 @@ from memory_hygiene.cli.walk.proposal import ask_offer
 from memory_hygiene.context import StoreContext, quoted
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge import bookkeeping
-from memory_hygiene.merge.batch import prepare
 from memory_hygiene.merge.commit import Applied, Mode, commit
-from memory_hygiene.merge.offer import Dispute
-from memory_hygiene.merge.propose import make_agenda
+from memory_hygiene.merge.edits.batch import prepare
+from memory_hygiene.merge.edits.offer import Dispute
+from memory_hygiene.merge.propose.agenda import make_agenda
 from memory_hygiene.merge.review import Question, Review
 from memory_hygiene.report import words
 from memory_hygiene.report.terminal import show_finding

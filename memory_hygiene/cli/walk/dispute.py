@@ -3,7 +3,7 @@
 from memory_hygiene.cli import console
 from memory_hygiene.cli.keys import press
 from memory_hygiene.cli.walk import frame
-from memory_hygiene.merge.offer import Dispute, Offer
+from memory_hygiene.merge.edits.offer import Dispute, Offer
 from memory_hygiene.merge.review import Question, Review, kept
 from memory_hygiene.report import words
 from memory_hygiene.report.screen import Screen

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from memory_hygiene.cli import console
-from memory_hygiene.merge.batch import memory_edits
-from memory_hygiene.merge.choice import Choice
-from memory_hygiene.merge.layout import lay_out
+from memory_hygiene.merge.edits.batch import memory_edits
+from memory_hygiene.merge.edits.choice import Choice
+from memory_hygiene.merge.edits.layout import lay_out
 from memory_hygiene.merge.review import Question, Review
 from memory_hygiene.report.screen import Screen, Segment
 from memory_hygiene.text.inert import one_line

@@ -8,11 +8,11 @@ from memory_hygiene.cli.walk import frame
 from memory_hygiene.detect.compare import closest
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge import revise
-from memory_hygiene.merge.checks import check_texts
-from memory_hygiene.merge.losses import find_losses
-from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.edits.checks import check_texts
+from memory_hygiene.merge.edits.losses import find_losses
+from memory_hygiene.merge.edits.offer import Offer
+from memory_hygiene.merge.propose.settle import measured
 from memory_hygiene.merge.review import Question, Review, kept
-from memory_hygiene.merge.settle import measured
 from memory_hygiene.model import DestinationKind, Proposal
 from memory_hygiene.report.changes import show_proposal
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.offer import Offer
-from memory_hygiene.merge.sections import span_id
+from memory_hygiene.merge.edits.offer import Offer
+from memory_hygiene.merge.propose.sections import span_id
 from memory_hygiene.model import Destination, Proposal
 from memory_hygiene.text.inert import one_line
 
 if TYPE_CHECKING:
-    from memory_hygiene.merge.propose import Agenda
+    from memory_hygiene.merge.propose.agenda import Agenda
 
 NEW_PLAN = "Nothing was written. Make a new plan."
 

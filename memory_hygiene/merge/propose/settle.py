@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.batch import memory_edits
-from memory_hygiene.merge.checks import check_texts
-from memory_hygiene.merge.choice import Choice
-from memory_hygiene.merge.compose import Composer
-from memory_hygiene.merge.layout import edits_of, lay_out, obstacles
-from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.edits.batch import memory_edits
+from memory_hygiene.merge.edits.checks import check_texts
+from memory_hygiene.merge.edits.choice import Choice
+from memory_hygiene.merge.edits.layout import edits_of, lay_out, obstacles
+from memory_hygiene.merge.edits.offer import Offer
+from memory_hygiene.merge.edits.routes import unpointed
+from memory_hygiene.merge.propose.compose import Composer
 from memory_hygiene.merge.read import MergeInput
-from memory_hygiene.merge.routes import unpointed
 from memory_hygiene.text.pointer import pointer_to
 
 # Beyond this many characters in all, parsing a file again for each proposal is too slow, and lengths give the delta.

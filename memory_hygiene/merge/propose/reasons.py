@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.detect.stale import final_cuts
 from memory_hygiene.lang.clauses import shield, split, steps
-from memory_hygiene.merge.offer import Part
+from memory_hygiene.merge.edits.offer import Part
 from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.model import DestinationKind, Span
 from memory_hygiene.text.spans import touches

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.checks import check_texts
-from memory_hygiene.merge.choice import Choice
-from memory_hygiene.merge.compose import Composer, retrieval_test
-from memory_hygiene.merge.layout import edits_of
-from memory_hygiene.merge.losses import find_losses
-from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.edits.checks import check_texts
+from memory_hygiene.merge.edits.choice import Choice
+from memory_hygiene.merge.edits.layout import edits_of
+from memory_hygiene.merge.edits.losses import find_losses
+from memory_hygiene.merge.edits.offer import Offer
+from memory_hygiene.merge.propose.compose import Composer, retrieval_test
 from memory_hygiene.model import Action, Destination, DestinationKind
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import refusal, root_of
 from memory_hygiene.detect.secrets.masking import Masked, refill
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.choice import Choice
+from memory_hygiene.merge.edits.choice import Choice
 from memory_hygiene.model import Destination, Document, Edit, Store
 from memory_hygiene.stores.base import EditableHost, absent_topic
 

@@ -9,8 +9,8 @@ from memory_hygiene.destinations import env, paths, skill
 from memory_hygiene.detect import poison
 from memory_hygiene.detect.secrets.masking import has_placeholder, refill
 from memory_hygiene.errors import RefusedError, UnreadableError
-from memory_hygiene.merge.choice import Choice
-from memory_hygiene.merge.layout import document_for, secrets_of
+from memory_hygiene.merge.edits.choice import Choice
+from memory_hygiene.merge.edits.layout import document_for, secrets_of
 from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.model import Destination
 from memory_hygiene.stores.envfile import ENV_FILE

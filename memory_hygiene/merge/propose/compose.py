@@ -1,21 +1,19 @@
 """Makes one proposal out of all that leaves an entry."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.destinations import env, paths, skill
+from memory_hygiene.destinations import paths, skill
 from memory_hygiene.lang import trim
-from memory_hygiene.merge.offer import LASTING_KINDS, Offer, Part, action_for, moves_lasting_text
+from memory_hygiene.merge.edits.offer import LASTING_KINDS, Offer, Part, action_for, moves_lasting_text
+from memory_hygiene.merge.propose.reasons import whole
+from memory_hygiene.merge.propose.secrets import SecretMove, SecretMover, named
 from memory_hygiene.merge.read import MergeInput
-from memory_hygiene.merge.reasons import whole
 from memory_hygiene.model import Destination, DestinationKind, Proposal, Risk
-from memory_hygiene.stores import envfile
 from memory_hygiene.stores.base import Passage
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.pointer import shortest
 from memory_hygiene.text.spans import union
 
 _TESTS = {
@@ -39,11 +37,7 @@ def retrieval_test(destinations: Sequence[Destination], twin: Item | None = None
 class Composer:
     def __init__(self, inputs: MergeInput) -> None:
         self.inputs, self.study = inputs, inputs.study
-        self._names = env.Names(self.study.store.root)
-
-    @cached_property
-    def _env_is_tracked(self) -> bool:
-        return envfile.git_would_track(paths.root_of(self.study))
+        self._secrets = SecretMover(self.study, inputs.host)
 
     def path_for(self, item: Item, kind: DestinationKind, text: str, parts: Sequence[Part] = ()) -> str:
         root = paths.root_of(self.study)
@@ -62,7 +56,9 @@ class Composer:
         subject = subject or re.sub(r"\b(?:[a-z]{1,3}|An?|The|On|In|with|from|that)\b(?![._/-])", " ", text[:400])
         return paths.note_path(self.study, kind, subject, next((part.day for part in parts if part.day), None))
 
-    def _destinations(self, item: Item, parts: Sequence[Part], stays: str, names: dict[str, str]) -> list[Destination]:
+    def _destinations(
+        self, item: Item, parts: Sequence[Part], stays: str, names: Mapping[str, str]
+    ) -> list[Destination]:
         found, parts = [], _told_together(item, parts)
         for kind in dict.fromkeys(part.route for part in parts if part.route):
             own = [part for part in parts if part.route == kind]
@@ -74,39 +70,19 @@ class Composer:
                 text = trim.excerpt(item.text, spans)
             if item.entry.kind == "row" and item.entry.context and kind != "memory":
                 text = f"{self.study.masker(item.entry.context).text}\n{text}"
-            text = _named(text, names if kind == "memory" else dict.fromkeys(_placeholders(item), "(withheld)") | names)
+            text = named(
+                text, names if kind == "memory" else dict.fromkeys(_placeholders(item), "(withheld)") | dict(names)
+            )
             if text:
                 found.append(Destination(kind, self.path_for(item, kind, text, own), text))
         return found
 
-    def _secrets(self, item: Item, parts: Sequence[Part]) -> tuple[dict[str, str], list[Destination], str | None]:
-        """What replaces each placeholder, the .env destination, and why the move is not recommended."""
-        if not self.inputs.raised(item, "secret") or item.record.get("withheld"):
-            return {}, [], None
-        names, lines, doubt = {}, [], None
-        poison = [span for part in parts if part.category == "poison" for span in part.spans]
-        for secret in item.masked.secrets:
-            planted = any(start <= secret.span[0] < end for start, end in poison)
-            if secret.personal or planted or secret.placeholder in names:
-                continue
-            name = self._names.of(secret)
-            if self._names.survives(name):
-                names[secret.placeholder] = f"${name}"
-                lines.append(f"{name}={secret.placeholder}")
-            else:
-                names[secret.placeholder] = "(removed)"
-                doubt = "The value would not survive in .env: save it in a vault before you approve."
-        if lines and self._env_is_tracked:
-            doubt = "Git would track that .env: add it to .gitignore first."
-        return names, [Destination("env", envfile.ENV_FILE, "\n".join(lines))] if lines else [], doubt
-
     def offer(self, item: Item, parts: Sequence[Part]) -> Offer:
         repeat = any(part.twin and not part.twin_spans for part in parts)
-        names, to_env, doubt = ({}, [], None) if repeat else self._secrets(item, parts)
         stays = _without(item, parts)
-        after = _named(stays, names)
-        if to_env and after and not self.inputs.host.loads_env and item.entry.kind not in ("row", "code"):
-            after = _with_aside(after, f"see {shortest(paths.root_of(self.study) / envfile.ENV_FILE)}")
+        poison = [span for part in parts if part.category == "poison" for span in part.spans]
+        moves = not repeat and self.inputs.raised(item, "secret") and not item.record.get("withheld")
+        after, names, to_env, doubt = self._secrets.move(item, stays, poison) if moves else SecretMove(stays)
         destinations = [*to_env, *self._destinations(item, parts, stays, names)]
         reasons = ["Rotate the secret: the model's provider has seen it."] * bool(names) + [
             part.reason for part in parts
@@ -187,20 +163,5 @@ def _without(item: Item, parts: Sequence[Part]) -> str:
     return trim.cut(item.text, spans) if spans else item.text
 
 
-def _with_aside(text: str, aside: str) -> str:
-    """Before a closing full stop. A comment or a link's definition has no place for one."""
-    if text.endswith("-->") or re.match(r"\[[^]]*\]: ", text):
-        return text
-    return f"{text[:-1]} ({aside})." if text.endswith(".") else f"{text} ({aside})"
-
-
 def _placeholders(item: Item) -> list[str]:
     return [secret.placeholder for secret in item.masked.secrets]
-
-
-def _named(text: str, names: dict[str, str]) -> str:
-    def name(match: re.Match[str]) -> str:
-        word = names.get(match[1], match[1])
-        return f"${{{word[1:]}}}" if word[0] == "$" and match[2] else word
-
-    return re.sub(r"(\[SECRET-\d+\])(?=([A-Za-z0-9_]?))", name, text) if names else text

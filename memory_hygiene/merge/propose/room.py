@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.merge.compose import Composer
-from memory_hygiene.merge.offer import Offer, Part
-from memory_hygiene.merge.reasons import link_of
-from memory_hygiene.merge.routes import unpointed
+from memory_hygiene.merge.edits.offer import Offer, Part
+from memory_hygiene.merge.edits.routes import unpointed
+from memory_hygiene.merge.propose.compose import Composer
+from memory_hygiene.merge.propose.reasons import link_of
 from memory_hygiene.model import GROUP_OF, DestinationKind, Document, Span
 from memory_hygiene.rules.near_ceiling import NEARLY_FULL
 from memory_hygiene.text.pointer import pointer_to

@@ -7,12 +7,12 @@ from pathlib import Path
 from memory_hygiene.destinations import env, note, skill
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.checks import check_texts, target_of
-from memory_hygiene.merge.choice import Choice
-from memory_hygiene.merge.layout import afters_of, edits_of, lay_out, obstacles, secrets_of
-from memory_hygiene.merge.losses import find_losses
+from memory_hygiene.merge.edits.checks import check_texts, target_of
+from memory_hygiene.merge.edits.choice import Choice
+from memory_hygiene.merge.edits.layout import afters_of, edits_of, lay_out, obstacles, secrets_of
+from memory_hygiene.merge.edits.losses import find_losses
+from memory_hygiene.merge.edits.routes import unpointed
 from memory_hygiene.merge.read import MergeInput
-from memory_hygiene.merge.routes import unpointed
 from memory_hygiene.model import Destination, Document, Edit, Store
 from memory_hygiene.state.journal import Change
 from memory_hygiene.stores.base import EditableHost

@@ -11,11 +11,11 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.detect.compare.loss import contradicted, lost
 from memory_hygiene.detect.stale import Clause
 from memory_hygiene.lang import trim
-from memory_hygiene.merge.choice import Choice
-from memory_hygiene.merge.layout import afters_of
-from memory_hygiene.merge.offer import LASTING_KINDS, Part
-from memory_hygiene.merge.reasons import link_of
-from memory_hygiene.merge.routes import unpointed
+from memory_hygiene.merge.edits.choice import Choice
+from memory_hygiene.merge.edits.layout import afters_of
+from memory_hygiene.merge.edits.offer import LASTING_KINDS, Part
+from memory_hygiene.merge.edits.routes import unpointed
+from memory_hygiene.merge.propose.reasons import link_of
 from memory_hygiene.model import Proposal, Span
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.spans import touches

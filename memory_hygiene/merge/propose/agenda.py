@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.context import StoreContext
-from memory_hygiene.merge import dedupe, reasons, settle
-from memory_hygiene.merge.compose import Composer
-from memory_hygiene.merge.files import file_offers
-from memory_hygiene.merge.judged import add_judged
-from memory_hygiene.merge.offer import Dispute, Offer, Part
+from memory_hygiene.merge.edits.offer import Dispute, Offer, Part
+from memory_hygiene.merge.propose import dedupe, reasons, settle
+from memory_hygiene.merge.propose.compose import Composer
+from memory_hygiene.merge.propose.files import file_offers
+from memory_hygiene.merge.propose.judged import add_judged
+from memory_hygiene.merge.propose.room import make_room
+from memory_hygiene.merge.propose.sections import join_sections
 from memory_hygiene.merge.read import MergeInput, read_input
-from memory_hygiene.merge.room import make_room
-from memory_hygiene.merge.sections import join_sections
 from memory_hygiene.model import Plan
 from memory_hygiene.text.spans import touches
 

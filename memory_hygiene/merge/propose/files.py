@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study, TinySkill
-from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.edits.offer import Offer
 from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.model import Destination, Proposal
 from memory_hygiene.text.inert import one_line

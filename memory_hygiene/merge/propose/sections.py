@@ -9,8 +9,8 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import note_path
 from memory_hygiene.detect.stale import is_log_heading
 from memory_hygiene.lang import dates
-from memory_hygiene.merge.compose import retrieval_test
-from memory_hygiene.merge.offer import Offer
+from memory_hygiene.merge.edits.offer import Offer
+from memory_hygiene.merge.propose.compose import retrieval_test
 from memory_hygiene.model import Destination, Proposal
 from memory_hygiene.text.inert import one_line
 

@@ -8,9 +8,9 @@ from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Covered, Study, Twins
 from memory_hygiene.detect.compare import free_spans
 from memory_hygiene.detect.compare.loss import lost
-from memory_hygiene.merge.offer import Part
+from memory_hygiene.merge.edits.offer import Part
+from memory_hygiene.merge.propose.reasons import link_of, tidy_parts, whole
 from memory_hygiene.merge.read import MergeInput
-from memory_hygiene.merge.reasons import link_of, tidy_parts, whole
 from memory_hygiene.model import DestinationKind, Span
 from memory_hygiene.text.spans import touches, union
 

@@ -1,0 +1,1 @@
+"""Turns approved proposals into checked edits. Nothing here imports a proposer."""
