@@ -28,6 +28,7 @@ class Secret:
     personal: bool  # a card number, IBAN or national id, not a credential
     span: Span  # of the placeholder, in the masked text
     env_name: str  # a hint, not unique
+    strong: bool = True  # False for a doubtful hit: a warning, masked only where it stands, and its move only offered
 
 
 @dataclass(frozen=True, slots=True)
