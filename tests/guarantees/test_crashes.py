@@ -74,6 +74,7 @@ def both_states(scene):
     return before, after, reset
 
 
+@pytest.mark.slow
 @sweeps
 def test_apply_ends_wholly_before_or_wholly_after(tmp_path, host, kind, calls):
     scene = Scene(tmp_path, host).plan_everything()
@@ -86,6 +87,7 @@ def test_apply_ends_wholly_before_or_wholly_after(tmp_path, host, kind, calls):
     assert ends == {False, True}
 
 
+@pytest.mark.slow
 @sweeps
 def test_undo_ends_wholly_before_or_wholly_after(tmp_path, host, kind, calls):
     scene = Scene(tmp_path, host).plan_everything()
@@ -101,6 +103,7 @@ def test_undo_ends_wholly_before_or_wholly_after(tmp_path, host, kind, calls):
     assert ends == {False, True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["kill", "full", "denied"])
 def test_recovery_can_itself_be_stopped(hermes, kind):
     before, after, _ = both_states(hermes.plan_everything())
@@ -113,6 +116,7 @@ def test_recovery_can_itself_be_stopped(hermes, kind):
         recovered(hermes, before, after, ["before", "merge"])
 
 
+@pytest.mark.slow
 def test_what_the_agent_writes_before_recovery_survives(scene):
     before, _, reset = both_states(scene.plan_everything())
     for fault in FAULTS["kill"].everywhere(RENAMES):

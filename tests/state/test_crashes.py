@@ -43,6 +43,7 @@ def assert_settled(home):
     assert list(home.state.path.rglob("*.tmp")) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [(), ("new",)], ids=["alone", "agent"])
 @pytest.mark.parametrize("undoing", [False, True], ids=["merge", "undo"])
 @pytest.mark.parametrize("kind", FAULTS)
@@ -69,6 +70,7 @@ def test_a_batch_ends_wholly_before_or_wholly_after(tmp_path, kind, undoing, wor
     assert outcomes == {False, True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("files", "words"), [(0, ()), (4, ()), (2, ("one", "two")), (5, ("one", "two"))])
 @pytest.mark.parametrize("kind", FAULTS)
 def test_recovery_can_itself_fail_anywhere(tmp_path, kind, files, words):

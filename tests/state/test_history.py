@@ -213,6 +213,7 @@ def test_root_leaves_the_history_to_the_owner_of_the_state(home, history):
     assert texts(history) == ["b", "[secret]"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["kill", "full"])
 def test_a_crash_while_recording_loses_no_commit_and_repeats_none(tmp_path, kind):
     def merge():
@@ -251,6 +252,7 @@ def test_rewrite_of_no_history_creates_none(home, history):
     assert (history.rewrite(scrub), home.state.root.exists()) == (0, False)
 
 
+@pytest.mark.slow
 def test_a_killed_rewrite_keeps_the_history_whole_and_can_be_repeated(tmp_path):
     for fault in FAULTS["kill"].everywhere(("replace", "unlink")):
         home = Home(tmp_path)

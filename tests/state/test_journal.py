@@ -111,6 +111,7 @@ def test_two_names_of_one_file_are_refused(home):
         home.commit("m", [home.edit(alias, b"a"), home.edit(home.user, b"b")])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("after", [None, b"new"], ids=["deleted", "dangling"])
 def test_symlinks_that_are_deleted_or_dangle_come_back_as_they_were(tmp_path, after):
     for fault in FAULTS["denied"].everywhere():
