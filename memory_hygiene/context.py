@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,10 +15,11 @@ from memory_hygiene.config import Config, Settings, state_root
 from memory_hygiene.errors import HygieneError, UnreadableError, UsageError
 from memory_hygiene.model import Store
 from memory_hygiene.report.words import short_path
+from memory_hygiene.state.cache import Cache
 from memory_hygiene.state.folder import StateFolder, known_stores
 from memory_hygiene.state.history import History
 from memory_hygiene.state.journal import Journal
-from memory_hygiene.state.ledger import Ledger
+from memory_hygiene.state.ledger import CACHE_FIELDS, Ledger
 from memory_hygiene.stores import registry
 from memory_hygiene.stores.base import EditableHost, Host
 from memory_hygiene.text.tokens import Tokenizer, get_tokenizer
@@ -61,7 +63,7 @@ def quoted(path: str) -> str:
 
 
 class StoreContext:
-    def __init__(self, run: Run, host: Host | None, path: str, settings: Settings, named: bool = True) -> None:
+    def __init__(self, run: Run, host: Host, path: str, settings: Settings, named: bool = True) -> None:
         self.run, self.host, self.path, self.settings = run, host, path, settings
         self.named = named  # false for a store that was only found
         self.folder = StateFolder(state_root(run.state_dir), path)
@@ -93,16 +95,24 @@ class StoreContext:
     def ledger(self) -> Ledger:
         return Ledger.load(self.folder.ledger)
 
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache.load(self.folder)
+
+    def save_cache(self, ledger: Ledger) -> None:
+        """The caller holds the state lock, and saves the ledger next."""
+        self.cache.save(self.folder.cache)
+        for name in CACHE_FIELDS:
+            ledger.unknown.pop(name, None)
+
     def load(self) -> Store:
-        if self.host is None:
-            raise UsageError(f"{self.path} can only be audited", "Make the changes in the store itself.")
         return self.host.load(Path(self.path), self.settings)
 
     def study(self, store: Store, ledger: Ledger, judged: bool = False) -> Study:
         if judged and self.run.judge:
             from memory_hygiene.judge import connect
 
-            self.judge = connect(self.run.judge, self.settings.judge, ledger.judged, self.run.progress)
+            self.judge = connect(self.run.judge, self.settings.judge, self.cache.judged, self.run.progress)
         interrupted = self.journal.interrupted()
         # Half a merge is no basis for telling what the agent dropped.
         previous = {} if interrupted else self.history.latest()
@@ -113,8 +123,8 @@ class StoreContext:
 
 
 def context_at(run: Run, path: str, host_name: str | None = None) -> StoreContext:
-    if path.startswith(registry.REMOTE):
-        return StoreContext(run, None, path, run.config.settings(registry.REMOTE, path))
+    if remote := registry.remote_host(path):
+        return StoreContext(run, remote, path, run.config.settings(f"{remote.name}:", path))
     typed = os.path.realpath(os.path.expanduser(path)) if "\0" not in path else path
     host, real = registry.locate(path, host_name or run.config.settings(typed).host)
     # The settings may name the store by its home, its folder or one of its files.
@@ -127,11 +137,11 @@ def _is_part(name: str, store: Path, host: Host) -> bool:
 
 
 def _emptied(run: Run) -> Iterator[StoreContext]:
-    """A Claude Code folder that was wiped is no longer found, and that loss most of all must be told."""
+    """A store that was wiped may no longer be found, and that loss most of all must be told."""
     settings = run.config.settings()
-    for known in known_stores(state_root(run.state_dir)) if settings.host in (None, "claude-code") else ():
-        if Path(known).match("projects/*/memory") and os.path.isdir(known) and not any(Path(known).glob("*.md")):
-            yield StoreContext(run, registry.host_named("claude-code"), known, settings, named=False)
+    for known in known_stores(state_root(run.state_dir)):
+        if host := registry.host_of_emptied(Path(known), settings.host):
+            yield StoreContext(run, host, known, settings, named=False)
 
 
 def find_contexts(run: Run, paths: Sequence[str]) -> tuple[list[StoreContext], list[str]]:

@@ -10,6 +10,7 @@ from memory_hygiene.analysis import compare, drift, provenance, tiny_skills
 from memory_hygiene.analysis.gate import WITHHELD, Gap, entry_ids, masked_file, pass_gate
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.parallel import each
+from memory_hygiene.analysis.remasking import follow_masking
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Settings
 from memory_hygiene.detect import poison
@@ -63,7 +64,7 @@ def _snapshot(store: Store, items: list[Item], gaps: list[Gap]) -> dict[str, str
 
 
 def read_store(
-    host: Host | None,
+    host: Host,
     store: Store,
     settings: Settings,
     today: date,
@@ -71,13 +72,14 @@ def read_store(
     judge: "Judge | None" = None,
     known: Iterable[str] = (),
     progress: Callable[[str], None] = silent,
+    previous: Mapping[str, str] | None = None,
 ) -> Study:
-    """Mask and read each entry by itself. `host` is None for a remote store, which is only scanned."""
+    """Mask and read each entry by itself. A remote store is only scanned for poison and secrets."""
     gated = pass_gate(store, ledger.purged, known)
     topics = {document.name for document in store.documents if document.role == "topic"}
 
     def is_exempt(entry: Entry, text: str) -> bool:
-        return host is None or entry.pinned or is_pointer(text)
+        return host.remote or entry.pinned or is_pointer(text)
 
     def analysed(pair: tuple[Entry, Masked]) -> tuple[Reading, tuple[poison.Threat, ...], Span | None]:
         entry, text = pair[0], pair[1].text
@@ -86,7 +88,9 @@ def read_store(
         return reading, poison.scan(text), poison.routes_tool(text)
 
     items: list[Item] = []
-    ids = entry_ids((entry, masked.text) for entry, masked in gated.entries)
+    ids = list(entry_ids((entry, masked.text) for entry, masked in gated.entries))
+    if previous is not None:
+        follow_masking(ledger, host, store, dict(zip(ids, gated.entries, strict=True)), previous)
     for (entry, masked), entry_id, found in zip(gated.entries, ids, each(analysed, gated.entries), strict=True):
         if len(items) % _PROGRESS_STEP == _PROGRESS_STEP - 1:
             progress(f"Reading entry {len(items) + 1:,} of {len(gated.entries):,}")
@@ -106,7 +110,7 @@ def read_store(
 
 
 def study_store(
-    host: Host | None,
+    host: Host,
     store: Store,
     settings: Settings,
     today: date,
@@ -119,14 +123,14 @@ def study_store(
 
     The ledger is brought up to date in memory; saving it is the caller's choice.
     """
-    study = read_store(host, store, settings, today, ledger, judge, progress=progress)
+    study = read_store(host, store, settings, today, ledger, judge, progress=progress, previous=previous)
     if study.host:
         around = study.host.surroundings(store, settings)
         # An agent names its jobs, and findings quote those names.
         named = (replace(p, name=study.masker(p.name).text) if p.kind == "cron" else p for p in around.passages)
         study.surroundings = replace(around, passages=tuple(named))
     provenance.track(study, previous)
-    if host:
+    if not host.remote:
         study.host_findings = list(host.findings(store))
         if len(study.items) >= _PROGRESS_STEP:
             progress(f"Comparing {len(study.items):,} entries")

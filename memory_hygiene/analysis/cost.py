@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.model import Finding, Ref, Span
+from memory_hygiene.state.cache import Cache
 from memory_hygiene.text.spans import union
 from memory_hygiene.text.tokens import Tokenizer
 
@@ -31,9 +32,9 @@ class Cost:
         return round(self.usd_per_call * self.calls_per_day * DAYS_A_MONTH, 6) if self.calls_per_day else None
 
 
-def price(study: Study, findings: Iterable[Finding], tokenizer: Tokenizer) -> Cost:
+def price(study: Study, findings: Iterable[Finding], tokenizer: Tokenizer, cache: Cache) -> Cost:
     """Also sets each item's `tokens`. Exact counts are cached, so an unchanged night loads no vocabulary."""
-    cached, used = study.ledger.tokens, {}
+    cached, used = cache.tokens, {}
 
     def count(text: str, masked: str) -> int:
         if not tokenizer.exact:
@@ -63,7 +64,7 @@ def price(study: Study, findings: Iterable[Finding], tokenizer: Tokenizer) -> Co
         text = " ".join(item.text[start:end] for start, end in union(spans))
         stale_tokens += item.tokens if text == item.text else min(count(text, text), item.tokens)
 
-    study.ledger.tokens = used
+    cache.tokens = used
     prices = (study.settings.price_per_mtok, study.store.price_per_mtok, DEFAULT_PRICE)
     # A file that loads in part, or not at all for a bad byte, is still priced: mending it brings that cost.
     total = sum(files[document.name] for document in study.store.documents if document.loaded)

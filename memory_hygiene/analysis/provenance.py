@@ -1,33 +1,23 @@
 """Follows entries from one snapshot to the next: which are reworded, and which came back after a merge."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from memory_hygiene.analysis.gate import entry_ids
 from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.remasking import Live, remasked, snapshot_entries, unchanged_files
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.vanishing import UNREADABLE, note_losses
 from memory_hygiene.detect.compare import closest, says
-from memory_hygiene.model import Document, Entry, Store
+from memory_hygiene.model import Entry
 from memory_hygiene.state.ledger import EntryRecord, Merge
-from memory_hygiene.stores.base import EditableHost, absent_topic
+from memory_hygiene.stores.base import EditableHost
 
 # Rewordings are matched pair by pair, so a store that was replaced wholesale is not searched for them.
 _MAX_PAIRS = 20_000
 _GARBLED = 0.2  # the share of a text that could not be decoded
 
 
-def as_it_was(host: EditableHost, store: Store, name: str, raw: bytes) -> Document:
-    """A file of the store, had it held these bytes. One that the store no longer has was a topic file."""
-    path = store.root / name if store.root else None
-    return host.parse(store.document(name) or absent_topic(name, path), raw)
-
-
-def snapshot_entries(
-    host: EditableHost, store: Store, files: Mapping[str, str], names: Iterable[str]
-) -> dict[str, Entry]:
-    """The entries of a masked snapshot, by id."""
-    entries = [entry for name in names for entry in as_it_was(host, store, name, files[name].encode()).entries]
-    return dict(zip(entry_ids((entry, entry.text) for entry in entries), entries, strict=True))
+def live_entries(study: Study) -> Live:
+    return {item.id: (item.entry, item.masked) for item in study.items}
 
 
 def _hand_down(study: Study, heir: EntryRecord, earlier_id: str) -> None:
@@ -72,6 +62,8 @@ def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> N
     absent = set() if store.problems else set(previous) - {document.name for document in store.documents}
     changed = [name for name in previous if name in whole | absent and previous[name] != study.snapshot.get(name)]
     earlier = snapshot_entries(host, store, previous, changed)
+    new_ids = remasked(earlier, live_entries(study), unchanged_files(store, study.ledger))
+    earlier = {new_ids.get(key, key): entry for key, entry in earlier.items()}
     withheld = {item.entry.text for item in study.items if item.record.get("withheld")}
     gone = {key: entry for key, entry in earlier.items() if key not in study.by_id and entry.text not in withheld}
     # The ledger still knows an entry that a merge removed since the last audit, but the snapshot does not.

@@ -15,6 +15,7 @@ class StoreAudit:
     findings: list[Finding]
     cost: Cost
     problems: list[str]  # what was not read or not judged
+    remote: bool = False
     judged: bool = False
     resolved: int = 0  # warnings and errors that the last audit had, and this one has not
     news: list[Finding] = field(default_factory=list)  # what a digest says tonight
@@ -59,7 +60,7 @@ class Audit:
         if self.problems:
             return 2
         for store in self.stores:
-            level = fail_on or ("warning" if store.study.store.host == "anthropic" else "error")
+            level = fail_on or ("warning" if store.remote else "error")
             failing = {"error": ("error",), "warning": ("error", "warning"), "never": ()}[level]
             if any(finding.severity in failing for finding in store.findings):
                 return 1

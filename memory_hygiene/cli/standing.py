@@ -21,7 +21,7 @@ def _for_each(run: "Run", paths: list[str] | None, action: Callable[["StoreConte
     worst = 0
     for context in contexts:
         try:
-            if context.host:
+            if not context.host.remote:
                 worst = max(worst, action(context, len(contexts) > 1))
             else:
                 console.say(f"{context.path}: a remote store, which only `audit` reads")

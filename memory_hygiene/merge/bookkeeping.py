@@ -1,10 +1,10 @@
 """Writes a batch through the journal, and then the ledger and the history. After a crash, `recover` resumes here."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal, cast
 
 from memory_hygiene.analysis.build import read_store
 from memory_hygiene.analysis.study import Study
@@ -14,8 +14,8 @@ from memory_hygiene.merge.edits.layout import store_with
 from memory_hygiene.model import Edit, Store
 from memory_hygiene.night.news import note_size
 from memory_hygiene.report.decisions import merge_message
-from memory_hygiene.state.journal import Change, UnfinishedError
-from memory_hygiene.state.ledger import EntryRecord, Ledger, Merge
+from memory_hygiene.state.journal import Change, Record, UnfinishedError
+from memory_hygiene.state.ledger import Answers, JournalMeta, Ledger, Merge
 from memory_hygiene.text.inert import visible_json
 
 
@@ -38,27 +38,39 @@ def outcome_of(context: StoreContext, study: Study, changes: Sequence[Change]) -
     return read_store(context.editable, store, context.settings, study.today, study.ledger, known=known)
 
 
+def meta_of(record: Record) -> JournalMeta:
+    return cast(JournalMeta, record.meta)
+
+
+def _text(raw: bytes | None) -> str | None:
+    return None if raw is None else raw.decode()
+
+
 def write(
     context: StoreContext,
     before: Study,
     after: Study,
     merge: Merge,
     changes: Sequence[Change],
-    sightings: Mapping[str, EntryRecord],
-    **more: Any,
+    answers: Answers,
+    left_to_agent: Sequence[Change] = (),
 ) -> None:
     """Change the files. The caller holds both locks, and calls `finish` once it has let go of the host's."""
     merge["produced"] = [item.id for item in after.items if item.id not in before.by_id]
     changed = {*merge["produced"], *(entry_id for decision in merge["decisions"] for entry_id in decision["ids"])}
-    meta = {
-        "merge": merge,
-        "before": before.snapshot,
-        "after": after.snapshot,
-        "sightings": {**{entry_id: after.by_id[entry_id].record for entry_id in merge["produced"]}, **sightings},
-        "former": {item.id: item.record for item in before.items if item.id in changed},
-        "sizes": {one.name: [one.size, one.limit] for one in after.store.documents if one.limit},
-        **more,
-    }
+    produced = {entry_id: after.by_id[entry_id].record for entry_id in merge["produced"]}
+    meta = JournalMeta(
+        merge=merge,
+        before=before.snapshot,
+        after=after.snapshot,
+        sightings=produced | answers["sightings"],
+        kept_files=answers.get("kept_files", []),
+        seen_losses=answers.get("seen_losses", []),
+        former={item.id: item.record for item in before.items if item.id in changed},
+        sizes={one.name: [one.size, one.limit] for one in after.store.documents if one.limit},
+        left_to_agent=[[str(one.path), _text(one.before), _text(one.after)] for one in left_to_agent],
+        undoes=merge["plan"] if merge["kind"] == "undo" else "",
+    )
     try:
         before.ledger.save(context.folder.ledger)  # with the losses that the "before" snapshot would hide
     except HygieneError as error:
@@ -66,16 +78,15 @@ def write(
     context.journal.commit(merge["id"], changes, str(context.run.today), meta)
 
 
-def remember(ledger: Ledger, answers: Mapping[str, Any]) -> None:
-    """What the owner decided, apart from changes to files: `sightings`, and perhaps `kept_files` and `seen_losses`."""
+def remember(ledger: Ledger, answers: Answers) -> None:
     ledger.entries.update(answers["sightings"])
     ledger.kept_files = sorted({*ledger.kept_files, *answers.get("kept_files", ())})
     ledger.losses = [loss for loss in ledger.losses if loss["id"] not in answers.get("seen_losses", ())]
-    ledger.review = {}
+    ledger.review.pop("answers", None)
 
 
-def _update(ledger: Ledger, meta: Mapping[str, Any]) -> None:
-    merge: Merge = meta["merge"]
+def _update(ledger: Ledger, meta: JournalMeta) -> None:
+    merge = meta["merge"]
     ledger.add_merge(merge)
     remember(ledger, meta)
     if undone := ledger.merge(meta.get("undoes", "")):
@@ -89,14 +100,15 @@ def finish(context: StoreContext) -> None:
     record = context.journal.interrupted()
     if not record:
         return
-    merge: Merge = record.meta["merge"]
+    meta = meta_of(record)
+    merge = meta["merge"]
     when, history = datetime.fromisoformat(merge["at"]), context.history
     try:
-        history.enqueue(record.meta["before"], f"Before {merge['kind']} {record.id}", when, "before", record.id, True)
+        history.enqueue(meta["before"], f"Before {merge['kind']} {record.id}", when, "before", record.id, True)
         if merge["state"] == "done":
-            history.enqueue(record.meta["after"], merge_message(merge), when, merge["kind"], record.id, True)
+            history.enqueue(meta["after"], merge_message(merge), when, merge["kind"], record.id, True)
         ledger = context.ledger()
-        _update(ledger, record.meta)
+        _update(ledger, meta)
         ledger.save(context.folder.ledger)
     except HygieneError as error:
         raise UnfinishedError(error) from None

@@ -1,8 +1,7 @@
 """Commit: read again under the host's locks, check everything again, and apply the batch whole."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
@@ -18,8 +17,7 @@ from memory_hygiene.merge.propose.agenda import propose
 from memory_hygiene.merge.read import read_input
 from memory_hygiene.model import Destination, Plan, Proposal
 from memory_hygiene.night.keeping import close_waiting, save_snapshot
-from memory_hygiene.state.journal import Change
-from memory_hygiene.state.ledger import Decision, EntryRecord, changed_ids
+from memory_hygiene.state.ledger import Answers, Decision, EntryRecord, changed_ids
 from memory_hygiene.text.inert import one_line
 
 _SHORTEST_RETURN = 20  # characters: a shorter clause comes back by chance
@@ -125,12 +123,6 @@ def _removed(batch: Batch, after: Study) -> list[str]:
     return [clauses[at] for at in missing(clauses, remaining)][:_MOST_REMOVED]
 
 
-def _as_text(changes: Sequence[Change]) -> list[list[str | None]]:
-    return [
-        [str(one.path), *(raw if raw is None else raw.decode() for raw in (one.before, one.after))] for one in changes
-    ]
-
-
 def _work_out(context: StoreContext, plan: Plan, proposals: Sequence[Proposal], mode: Mode) -> Applied:
     _check_origin(context, plan, proposals)
     agenda = propose(read_input(context), measure=False)
@@ -150,7 +142,7 @@ def _work_out(context: StoreContext, plan: Plan, proposals: Sequence[Proposal], 
     return applied
 
 
-def _write(context: StoreContext, plan: Plan, applied: Applied, answers: Mapping[str, Any]) -> str:
+def _write(context: StoreContext, plan: Plan, applied: Applied, answers: Answers) -> str:
     batch, before, after = applied.batch, applied.before, applied.after
     close_waiting(context, before)
     left_to_agent = batch.memory if applied.agent_edits is not None else []
@@ -158,7 +150,7 @@ def _write(context: StoreContext, plan: Plan, applied: Applied, answers: Mapping
     merge["plan"], merge["state"] = plan.basis, "waiting" if left_to_agent else "done"
     merge["decisions"], merge["removed"] = [*map(_decision, batch.choices)], _removed(batch, after)
     changes = batch.others if left_to_agent else [*batch.others, *batch.memory]
-    bookkeeping.write(context, before, after, merge, changes, left_to_agent=_as_text(left_to_agent), **answers)
+    bookkeeping.write(context, before, after, merge, changes, answers, left_to_agent)
     return merge["id"]
 
 
@@ -181,7 +173,7 @@ def commit(
             applied = _work_out(context, plan, proposals, mode)
             batch = applied.batch
             kept = [one for one in batch.choices if one.proposal.action == "KEEP" and not one.offer.items]
-            answers = {
+            answers: Answers = {
                 "sightings": _sightings(batch, applied.after, reviewed),
                 "kept_files": [one.proposal.entry_hash for one in kept],
                 "seen_losses": list(seen_losses),

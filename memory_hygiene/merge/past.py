@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory_hygiene.analysis.provenance import snapshot_entries
+from memory_hygiene.analysis.provenance import live_entries
+from memory_hygiene.analysis.remasking import remasked, snapshot_entries, unchanged_files
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.model import Entry
@@ -25,12 +26,16 @@ class Departure:
 def departures(context: StoreContext, study: Study) -> Iterator[Departure]:
     """Each entry that is no longer in memory, the most recent to leave first."""
     seen, later = set(study.by_id), None
+    live = live_entries(study)
     parsed: set[tuple[str, str]] = set()
     for commit, files in context.history.timeline():
         names = [name for name, text in files.items() if (name, text) not in parsed]
         parsed.update(files.items())
         entries = snapshot_entries(context.editable, study.store, files, names)
         beside = frozenset(entries)
+        if later is None or later.kind in ("night", "before"):  # what a merge changed has really changed
+            unseen = {key: one for key, one in entries.items() if key in live or key not in seen}
+            seen.update(remasked(unseen, live, unchanged_files(study.store, study.ledger, str(commit.when.date()))))
         for entry_id, entry in entries.items():
             if entry_id not in seen:
                 seen.add(entry_id)

@@ -19,13 +19,17 @@ from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.merge.bookkeeping import recover
 from memory_hygiene.night.keeping import report_folders, reports_in
 from memory_hygiene.state.atomic import write_private
-from memory_hygiene.state.ledger import Ledger
+from memory_hygiene.state.ledger import Ledger, Purged
 from memory_hygiene.stores.envfile import ENV_FILE
 from memory_hygiene.stores.files import read_text
 
 _SHORTEST = 4
 _LONGEST_EXCERPT = 400
-_OWN_FIELDS = ("id", "ids", "at", "day", "kind", "state", "plan", "action", "category", "rules", "produced")
+# These hold ids, dates and our own words, which a value such as "2026" must not spoil. All else is scrubbed.
+_OWN_FIELDS = frozenset({
+    "id", "ids", "at", "day", "kind", "state", "plan", "action", "category", "rules", "produced", "last_audit",
+    "first_seen", "changed", "origin", "kept", "returned", "kept_files", "findings", "told", "purged",
+})  # fmt: skip
 
 Scrub = Callable[[str], str]
 
@@ -106,10 +110,14 @@ def _scrubbed(value: Any, scrub: Scrub) -> Any:
     return scrub(value) if isinstance(value, str) else value
 
 
-def _purge_ledger(ledger: Ledger, scrub: Scrub, given: list[str]) -> None:
-    for key in ("losses", "merges", "review", "judged", "references"):
-        setattr(ledger, key, _scrubbed(getattr(ledger, key), scrub))
-    ledger.purged += [record_of(value, os.urandom(16).hex()) for value in given]
+def _purge_ledger(context: StoreContext, scrub: Scrub, purged: list[Purged], study: Study | None) -> None:
+    ledger = Ledger.from_json(_scrubbed(context.ledger().to_json(), scrub))
+    ledger.purged += purged
+    if study:  # the id of an entry that holds the value changes, now that the value is masked
+        ledger.rename({old: new for new, old in study.ledger.former_ids.items()})
+    context.cache.judged, context.cache.tokens = _scrubbed(context.cache.judged, scrub), {}
+    context.save_cache(ledger)
+    ledger.save(context.folder.ledger)
 
 
 def _copies(study: Study, values: list[str]) -> list[str]:
@@ -131,14 +139,15 @@ def purge(context: StoreContext, value: str | None) -> Purge:
     with context.folder.lock(context.settings.lock_timeout):
         if context.journal.interrupted():
             recover(context)
-        study = context.study(context.load(), context.ledger()) if context.host else None
+        purged = [record_of(one, os.urandom(16).hex()) for one in given]
+        ledger = context.ledger()
+        ledger.purged += purged
+        study = None if context.host.remote else context.study(context.load(), ledger)
         values = given or _detected(context, study)
         scrub = _scrubber(values, None if given else study.masker if study else Masker())
         history = context.history.rewrite(scrub)
         reports = _purge_reports(context, scrub)
         journals = context.journal.purge(lambda raw: scrub(text := raw.decode("utf-8", "replace")) != text)
-        ledger = context.ledger()
-        _purge_ledger(ledger, scrub, given)
-        ledger.save(context.folder.ledger)
+        _purge_ledger(context, scrub, purged, study)
     still_in = [item.label for item in study.items if any(one in item.entry.text for one in given)] if study else []
     return Purge(history, reports, journals, still_in, [*map(scrub, _copies(study, values))] if study else [])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memory_hygiene.analysis.gate import PURGED, WITHHELD
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.analysis.provenance import as_it_was
+from memory_hygiene.analysis.remasking import as_it_was
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.detect.compare import closest
 from memory_hygiene.detect.secrets.masking import has_placeholder

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memory_hygiene.analysis.provenance import as_it_was
+from memory_hygiene.analysis.remasking import as_it_was
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import RefusedError, UsageError
@@ -13,7 +13,7 @@ from memory_hygiene.merge.past import Departure, contains, departures
 from memory_hygiene.merge.reinstate import appending, as_sentences, is_masked, made_whole, reinstated, with_clauses
 from memory_hygiene.model import Edit
 from memory_hygiene.state.journal import Change
-from memory_hygiene.state.ledger import Decision, EntryRecord
+from memory_hygiene.state.ledger import Answers, Decision, EntryRecord
 from memory_hygiene.text.inert import one_line
 
 _SHORTEST_ID = 6
@@ -97,7 +97,8 @@ def _record(
         for one in wanted
     ]  # fmt: skip
     seen = {one.id: EntryRecord(first_seen=str(study.today), reviewed=True) for one in wanted if one.id in after.by_id}
-    bookkeeping.write(context, study, after, merge, changes, seen, seen_losses=[one.id for one in wanted])
+    answers = Answers(sightings=seen, seen_losses=[one.id for one in wanted])
+    bookkeeping.write(context, study, after, merge, changes, answers)
 
 
 def restore(context: StoreContext, ids: Sequence[str], text: str | None, direct: bool, via_agent: bool) -> Restored:

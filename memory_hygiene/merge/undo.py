@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
+from memory_hygiene.analysis.provenance import live_entries
+from memory_hygiene.analysis.remasking import remasked, snapshot_entries
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
+from memory_hygiene.merge.bookkeeping import meta_of
 from memory_hygiene.merge.edits.layout import lay_out
 from memory_hygiene.model import Edit
 from memory_hygiene.state.journal import Change, Record
-from memory_hygiene.state.ledger import Merge
+from memory_hygiene.state.ledger import Answers, EntryRecord, Merge
 from memory_hygiene.state.threeway import ConflictError, rebase
 from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.text.inert import one_line
@@ -33,7 +36,7 @@ def _known_merges(context: StoreContext) -> list[Merge]:
     """Oldest first. The journal also knows the merges that the ledger has dropped, or lost when it was deleted."""
     merges = context.ledger().merges
     noted = {merge["id"] for merge in merges}
-    forgotten: list[Merge] = [record.meta["merge"] for record in context.journal.records(without=noted)]
+    forgotten = [meta_of(record)["merge"] for record in context.journal.records(without=noted)]
     undone = {merge["plan"] for merge in (*forgotten, *merges) if merge["kind"] == "undo"}
     for merge in forgotten:
         if merge["id"] in undone:
@@ -58,16 +61,17 @@ def _target(context: StoreContext, merge_id: str | None) -> tuple[Merge, Record]
 def _agents_part(context: StoreContext, record: Record) -> list[Change]:
     """The reverse of those edits that the agent has made."""
     changes, separator = [], context.editable.separator
-    for name, *texts in record.meta.get("left_to_agent", ()):
+    for name, *texts in meta_of(record).get("left_to_agent", ()):
         before, after = (text if text is None else text.encode() for text in texts)
-        live = read_bytes(Path(name))
+        path = Path(str(name))
+        live = read_bytes(path)
         try:
             restored = rebase(after, before, live, separator)
         except ConflictError:
-            cause = f"the agent's edits to {Path(name).name} are not the ones that were approved"
+            cause = f"the agent's edits to {path.name} are not the ones that were approved"
             raise RefusedError(cause, "Bring back single entries with `memory-hygiene restore`.") from None
         if restored != live:
-            changes.append(Change(Path(name), live, restored, True, separator, in_order=True))
+            changes.append(Change(path, live, restored, True, separator, in_order=True))
     return changes
 
 
@@ -84,6 +88,15 @@ def _needed_pointers(merge: Merge, before: Study, after: Study) -> list[Edit]:
     ]
 
 
+def _former_records(context: StoreContext, record: Record, after: Study) -> dict[str, EntryRecord]:
+    """What the ledger knew of the entries that come back, by the ids that they have today."""
+    meta = meta_of(record)
+    old = snapshot_entries(context.editable, after.store, meta["before"], meta["before"])
+    new_ids = remasked(old, live_entries(after))
+    former = {new_ids.get(key, key): one for key, one in meta["former"].items()}
+    return {key: one for key, one in former.items() if key in after.by_id}
+
+
 def preview(context: StoreContext, merge_id: str | None) -> Undone:
     merge, record = _target(context, merge_id)
     changes = [*_agents_part(context, record), *context.journal.reversal(record)]
@@ -91,9 +104,11 @@ def preview(context: StoreContext, merge_id: str | None) -> Undone:
         if decode(change.before)[1]:
             raise RefusedError(f"{change.path} is no longer valid UTF-8", "Convert it, and undo again.")
     before = context.study(context.load(), context.ledger())
-    # What a judge called sensitive has to be withheld from the moment that it is back.
-    before.ledger.entries |= {key: one for key, one in record.meta["former"].items() if one.get("withheld")}
     after = bookkeeping.outcome_of(context, before, changes)
+    # What a judge called sensitive has to be withheld from the moment that it is back.
+    if withheld := {key: one for key, one in _former_records(context, record, after).items() if one.get("withheld")}:
+        before.ledger.entries |= withheld
+        after = bookkeeping.outcome_of(context, before, changes)
     if pointers := _needed_pointers(merge, before, after):
         pointing = {document.path: document.raw for document in lay_out(context.editable, after.store, pointers)}
         changes = [replace(change, after=pointing.get(change.path, change.after)) for change in changes]
@@ -107,11 +122,11 @@ def undo(context: StoreContext, merge_id: str | None = None, direct: bool = Fals
             undone = preview(context, merge_id)
             record = undone.record
             # A merge that was written from outside has paid that cost already.
-            if record.meta.get("left_to_agent") and any(change.memory for change in undone.changes):
+            if meta_of(record).get("left_to_agent") and any(change.memory for change in undone.changes):
                 bookkeeping.guard_outside_write(context, direct, "Repeat with --direct to accept that.")
             merge = bookkeeping.new_merge(context, undone.before.ledger, "undo")
             merge["plan"] = undone.merge["id"]
-            former = {key: value for key, value in record.meta["former"].items() if key in undone.after.by_id}
-            bookkeeping.write(context, undone.before, undone.after, merge, undone.changes, former, undoes=merge["plan"])
+            answers = Answers(sightings=_former_records(context, record, undone.after))
+            bookkeeping.write(context, undone.before, undone.after, merge, undone.changes, answers)
         bookkeeping.finish(context)
     return undone

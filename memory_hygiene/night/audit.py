@@ -14,20 +14,9 @@ from memory_hygiene.model import Store
 from memory_hygiene.night import news
 from memory_hygiene.night.keeping import save_night
 from memory_hygiene.rules import run_rules
+from memory_hygiene.stores.base import RemoteHost
 
 _SMALLEST_SHARE = 25  # stores that are worth a process of their own
-_VERSIONS_WARNING = "A deleted secret lives on in the memory's old versions until you redact them."
-
-
-def _name_writers(audit: StoreAudit) -> None:
-    from memory_hygiene.stores.anthropic import writers
-
-    names = writers(audit.study.store, sorted({finding.file for finding in audit.unsafe})) if audit.unsafe else {}
-    for position, finding in enumerate(audit.findings):
-        if finding.severity != "note":
-            words = [finding.message, f"Written by {names[finding.file]}." if finding.file in names else ""]
-            words.append(_VERSIONS_WARNING if finding.group == "sensitive" and finding.file[0] == "/" else "")
-            audit.findings[position] = replace(finding, message=" ".join(filter(None, words)))
 
 
 def examine(context: StoreContext, store: Store, strict: bool = False) -> StoreAudit:
@@ -39,7 +28,8 @@ def examine(context: StoreContext, store: Store, strict: bool = False) -> StoreA
     findings = run_rules(study)
     if strict:
         findings = [replace(one, severity="warning") if one.severity == "note" else one for one in findings]
-    audit = StoreAudit(study, findings, price(study, findings, context.run.tokenizer), list(store.problems))
+    cost = price(study, findings, context.run.tokenizer, context.cache)
+    audit = StoreAudit(study, context.host.annotate(store, findings), cost, list(store.problems), context.host.remote)
     if judge := context.judge:
         unjudged = sum(item.verdict is None and not item.record.get("withheld") for item in study.items)
         if unjudged:
@@ -47,13 +37,11 @@ def examine(context: StoreContext, store: Store, strict: bool = False) -> StoreA
                 f"{unjudged} of {len(study.items)} entries of {store.path} went unjudged: {judge.failure}"
             )
         audit.judged = not unjudged
-        study.ledger.judged = {
+        context.cache.judged = {
             key: value
-            for key, value in study.ledger.judged.items()
+            for key, value in context.cache.judged.items()
             if key in judge.used_keys or audit.problems or not key.startswith("verdict:")
         }
-    if store.host == "anthropic":
-        _name_writers(audit)
     news.mark_new(audit)
     news.note_fill(study)
     return audit
@@ -61,13 +49,11 @@ def examine(context: StoreContext, store: Store, strict: bool = False) -> StoreA
 
 def _with_stores(context: StoreContext) -> Iterator[tuple[StoreContext, Store | None]]:
     """A remote name may stand for many stores, which are read at once. A local one is read under its lock."""
-    if context.host:
+    if isinstance(context.host, RemoteHost):
+        for store in context.host.fetch(context.path, context.run.progress):
+            yield context_at(context.run, store.path), store
+    else:
         yield context, None
-        return
-    from memory_hygiene.stores.anthropic import load_stores
-
-    for store in load_stores(context.path, context.run.progress):
-        yield context_at(context.run, store.path), store
 
 
 def _audit_store(
@@ -120,7 +106,7 @@ def audit_stores(
     blank = Audit(run.today, run.tokenizer.name, run.tokenizer.exact, judge=JudgeUse(run.judge) if run.judge else None)
     result = replace(blank, stores=[], failures=failures)
     work = partial(_audit_named, blank, save=save, new_only=new_only, strict=strict)
-    only_reads = not save and not run.judge and all(context.host for context in contexts)
+    only_reads = not save and not run.judge and not any(context.host.remote for context in contexts)
     for done, part in enumerate(each(work, contexts, _SMALLEST_SHARE) if only_reads else map(work, contexts), 1):
         run.progress(f"Audited {done:,} of {len(contexts):,} stores")
         result.stores += part.stores

@@ -1,4 +1,4 @@
-"""What a night leaves behind: the dated report, the ledger and the snapshot."""
+"""What a night leaves behind: the dated report, the cache, the ledger and the snapshot."""
 
 import re
 from contextlib import suppress
@@ -9,7 +9,6 @@ from memory_hygiene.analysis.result import Audit
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import HygieneError
-from memory_hygiene.night.reuse import report_text
 from memory_hygiene.report import markdown
 from memory_hygiene.report.decisions import merge_message
 from memory_hygiene.state.atomic import write_private
@@ -86,8 +85,9 @@ def save_night(context: StoreContext, audit: Audit) -> None:
     path = _report_path(context)
     if path.exists() and path not in reports_in(path.parent):
         path = path.parent / context.folder.path.name / path.name
-    write_private(path, report_text(audit, path.parent).encode("utf-8", "replace"), durable=False)
+    write_private(path, markdown.render_audit(audit).encode("utf-8", "replace"), durable=False)
     store.report = path
     store.study.ledger.last_audit = context.run.now.isoformat()
+    context.save_cache(store.study.ledger)
     save_snapshot(context, store.study)
     _prune(context, path.parent)

@@ -1,6 +1,7 @@
 """Tells new findings from open ones, and decides what is worth waking the owner for."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 
@@ -21,17 +22,27 @@ def _origin(study: Study, ref: Ref) -> str:
     return item.record.get("origin", item.id)
 
 
-def _key(study: Study, finding: Finding) -> str:
+def _key(study: Study, finding: Finding, former_ids: Mapping[str, str] | None = None) -> str:
     """The same from night to night, although entries are renumbered."""
+    subject = [finding.subject]
     if not finding.entry:
-        about = [finding.file, finding.subject]
+        about = [finding.file]
     elif finding.group in _UNSAFE:
-        about = [study.by_ref[Ref(finding.file, finding.entry)].id, finding.subject]
-    elif finding.related:  # of two twins, a rewording may change which one is flagged
-        about = sorted(_origin(study, ref) for ref in (Ref(finding.file, finding.entry), *finding.related))
+        about = [study.by_ref[Ref(finding.file, finding.entry)].id]
     else:
-        about = [_origin(study, Ref(finding.file, finding.entry)), finding.subject]
-    return f"{finding.severity[0]}:{finding.rule}:{digest(*about)}"
+        about = [_origin(study, ref) for ref in (Ref(finding.file, finding.entry), *finding.related)]
+        subject = [] if finding.related else subject
+    # Sorted, since of two twins a rewording may change which one is flagged.
+    about = sorted((former_ids or {}).get(one, one) for one in about)
+    return f"{finding.severity[0]}:{finding.rule}:{digest(*about, *subject)}"
+
+
+def _follow_new_ids(study: Study, findings: list[Finding]) -> None:
+    """A finding is not new because its entry is masked differently."""
+    ledger = study.ledger
+    keys = {_key(study, finding, ledger.former_ids): _key(study, finding) for finding in findings}
+    ledger.findings = {keys.get(key, key): day for key, day in ledger.findings.items()}
+    ledger.told = {keys.get(key, key): day for key, day in ledger.told.items()}
 
 
 def _known(study: Study, findings: list[Finding], before: dict[str, str]) -> list[tuple[str, str | None]]:
@@ -73,6 +84,8 @@ def note_fill(study: Study) -> None:
 def mark_new(audit: StoreAudit) -> None:
     """A finding is new on the day on which an audit first raises it."""
     ledger, today = audit.study.ledger, audit.study.today.isoformat()
+    if ledger.former_ids:
+        _follow_new_ids(audit.study, audit.findings)
     known = _known(audit.study, audit.findings, ledger.findings)
     audit.findings = [
         finding if day in (None, today) else replace(finding, new=False)

@@ -17,7 +17,7 @@ SETTLING = timedelta(hours=36)
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Verification:
     failed: bool
     lines: tuple[str, ...]
 
@@ -43,19 +43,19 @@ def _relapses(audit: StoreAudit, merge: Merge) -> list[str]:
     return reasons
 
 
-def verify(context: StoreContext) -> Verdict:
+def verify(context: StoreContext) -> Verification:
     ledger, now = context.ledger(), context.run.now
     if interrupted := context.journal.interrupted():
-        return Verdict(
+        return Verification(
             True, (f"Merge {interrupted.id} did not end.", f"Run: memory-hygiene recover {context.arguments}")
         )
     merge = ledger.last_merge()
     if not merge:
-        return Verdict(False, ("There has been no merge to verify.",))
+        return Verification(False, ("There has been no merge to verify.",))
     due = datetime.fromisoformat(merge["at"]) + SETTLING
     lines = [f"Merge {merge['id']}: too early to tell. It takes an audit after {due:%Y-%m-%d %H:%M} UTC."]
     unmade = ["No audit has seen the agent make its edits."] * (merge["state"] == "waiting")
-    early = Verdict(False, (*lines, *unmade))
+    early = Verification(False, (*lines, *unmade))
     if now < due:
         return early
     audited = datetime.fromisoformat(ledger.last_audit) if ledger.last_audit else None
@@ -69,11 +69,11 @@ def verify(context: StoreContext) -> Verdict:
             "No audit in the last 36 hours: the nightly job is not running (`memory-hygiene schedule show`)."
         )
     if reasons:
-        return Verdict(True, (f"Merge {merge['id']} did not hold.", *reasons, *stopped))
+        return Verification(True, (f"Merge {merge['id']} did not hold.", *reasons, *stopped))
     if stopped:
-        return Verdict(True, (f"Merge {merge['id']} is not confirmed.", *stopped))
+        return Verification(True, (f"Merge {merge['id']} is not confirmed.", *stopped))
     held = f"Merge {merge['id']} held: every file is under its ceiling, and none of its flags is back."
-    return early if audited and audited < due else Verdict(False, (held,))
+    return early if audited and audited < due else Verification(False, (held,))
 
 
 def status_line(context: StoreContext) -> str:

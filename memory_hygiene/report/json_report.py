@@ -1,9 +1,8 @@
 """The audit as JSON. Its fields are a contract, so each is named here and none is dumped from a value."""
 
-from dataclasses import asdict
 from typing import Any
 
-from memory_hygiene.analysis.result import Audit, StoreAudit
+from memory_hygiene.analysis.result import Audit, JudgeUse, StoreAudit
 from memory_hygiene.model import Finding
 from memory_hygiene.report.words import memory_verdicts
 from memory_hygiene.text.inert import to_json
@@ -74,8 +73,12 @@ def _store(audit: StoreAudit) -> dict[str, Any]:
         "resolved": audit.resolved,
         "remarks": audit.remarks,
         "problems": audit.problems,
-        **(_memories(audit) if study.store.host == "anthropic" else {}),
+        **(_memories(audit) if audit.remote else {}),
     }
+
+
+def _judge(use: JudgeUse) -> dict[str, Any]:
+    return {"name": use.name, "calls": use.calls, "input_tokens": use.input_tokens, "output_tokens": use.output_tokens}
 
 
 def as_data(audit: Audit) -> dict[str, Any]:
@@ -85,7 +88,7 @@ def as_data(audit: Audit) -> dict[str, Any]:
         "tokenizer": {"name": audit.tokenizer, "exact": audit.exact},
         "stores": [_store(store) for store in audit.stores],
         "problems": audit.problems,
-        "judge": asdict(audit.judge) if audit.judge else None,
+        "judge": _judge(audit.judge) if audit.judge else None,
     }
 
 

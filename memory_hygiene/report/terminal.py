@@ -90,7 +90,7 @@ def _store(screen: Screen, audit: Audit, store: StoreAudit, notes: bool) -> None
     source = store.study.store
     kind = f"  {source.host}: {one_line(source.title)}" if source.title else f"  {source.host}"
     screen.add((one_line(words.short_path(source.path)), "bold"), (kind, "dim"), hang=2)
-    if source.host == "anthropic":
+    if store.remote:
         _memories(screen, store, notes)
     else:
         _files(screen, audit, store)

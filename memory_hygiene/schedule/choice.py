@@ -15,7 +15,7 @@ from memory_hygiene.stores.hermes.home import MEMORIES, find_store, homes
 
 
 def _homes_among(paths: Sequence[str]) -> list[Path]:
-    stores = (find_store(Path(path).expanduser(), False) for path in paths if not path.startswith(registry.REMOTE))
+    stores = (find_store(Path(path).expanduser(), False) for path in paths if not registry.is_remote(path))
     return [store for store in stores if store and os.path.isdir(store / MEMORIES)]
 
 

@@ -39,7 +39,7 @@ def _target(host: str, store: Path) -> Target | None:
 
 def find_targets(path: str | None, host: str | None, config: Config) -> list[Target]:
     """One for the store at `path`; else one for each agent that is configured or found."""
-    names = [path] if path is not None else [name for name in config.stores if not name.startswith(registry.REMOTE)]
+    names = [path] if path is not None else [name for name in config.stores if not registry.is_remote(name)]
     stores = [registry.locate(name, host or config.settings(os.path.realpath(name)).host) for name in names]
     found = (_target(owner.name, store) for owner, store in stores or registry.discover(host))
     targets = list(dict.fromkeys(filter(None, found)))

@@ -52,7 +52,7 @@ def _may_overfill(step: Step) -> bool:
     return not step.done and change.memory and grows and _live(step) != change.before
 
 
-class Batch:
+class OpenRecord:
     def __init__(self, file: Path) -> None:
         self.file = file
 

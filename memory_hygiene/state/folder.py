@@ -32,6 +32,7 @@ class StateFolder:
         self.history = self.path / "history"
         self.journal = self.path / "journal"
         self.ledger = self.path / "ledger.json"
+        self.cache = self.path / "cache.json"
 
     def exists(self) -> bool:
         return _read_label(self.path) is not None

@@ -5,7 +5,7 @@ The caller holds the state lock and the host's locks around every call that writ
 
 import datetime
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from memory_hygiene.errors import HygieneError, RefusedError, UnreadableError
 from memory_hygiene.state import atomic, formats, steps
-from memory_hygiene.state.batch import Batch
+from memory_hygiene.state.batch import OpenRecord
 from memory_hygiene.state.changes import Change, Record, Recovery, Step, record_from_json
 from memory_hygiene.state.folder import StateFolder
 from memory_hygiene.state.reversal import reverse
@@ -76,49 +76,49 @@ def _contents(record: Record) -> Iterator[bytes]:
 class Journal:
     def __init__(self, folder: StateFolder) -> None:
         self._folder = folder.journal
-        self._batch = Batch(folder.journal / "open.json")
+        self._open = OpenRecord(folder.journal / "open.json")
 
-    def commit(self, id: str, changes: Iterable[Change], date: str, meta: dict[str, Any]) -> None:
+    def commit(self, id: str, changes: Iterable[Change], date: str, meta: Mapping[str, Any]) -> None:
         """Make all the changes or none. The record stays open until `close`, so bookkeeping survives a crash."""
         if self.interrupted():
             raise RefusedError("an earlier merge was interrupted", "Run `memory-hygiene recover` first.")
         if self.get(id):
             raise RefusedError(f"merge {id} has been applied already", "Make a new plan.")
-        record = Record(id, date, meta, _plan(changes))
+        record = Record(id, date, dict(meta), _plan(changes))
         try:
-            self._batch.run(record)
+            self._open.run(record)
         except (RefusedError, KeyboardInterrupt) as failure:
             try:
-                self._batch.roll_back()
+                self._open.roll_back()
             except HygieneError as second:
                 raise UnfinishedError(failure if isinstance(failure, RefusedError) else second) from None
             raise
 
     def close(self, id: str) -> None:
         """File the open record among the ones that can be undone. Closing it again does nothing."""
-        record = self._batch.observe()
+        record = self._open.observe()
         if not record or record.id != id:
             return
         if record.rollback is not None or not all(step.done for step in record.steps):
             raise RefusedError(f"merge {id} was interrupted", "Run `memory-hygiene recover` first.")
         try:
-            self._batch.save(record.with_work([replace(step, stamp=None) for step in record.steps]))
-            with steps.refusing(self._batch.file):
-                os.replace(self._batch.file, self._folder / f"{formats.next_number(self._folder)}-{_name(id)}")
+            self._open.save(record.with_work([replace(step, stamp=None) for step in record.steps]))
+            with steps.refusing(self._open.file):
+                os.replace(self._open.file, self._folder / f"{formats.next_number(self._folder)}-{_name(id)}")
                 atomic.sync_folder(self._folder)
         except RefusedError as failure:
             raise UnfinishedError(failure) from None
 
     def interrupted(self) -> Record | None:
         """The open record. This reads one file and changes nothing."""
-        return self._batch.load()
+        return self._open.load()
 
     def recover(self) -> Recovery | None:
         """Finish the open record, which then awaits `close`, or roll it back and drop it."""
         try:
             with steps.refusing(self._folder):
                 atomic.sweep(self._folder)
-            return self._batch.recover()
+            return self._open.recover()
         except RefusedError as failure:
             raise UnfinishedError(failure) from None
 

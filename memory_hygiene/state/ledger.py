@@ -1,6 +1,11 @@
-"""What the tool remembers about one store from run to run. All text in it is masked."""
+"""What the tool remembers about one store from run to run. All text in it is masked.
+
+To add a field, give `Ledger` one with an empty default. Loading, saving and `purge` then handle it, and a release
+that does not know it keeps it. `VERSION` rises only when an old field changes its meaning.
+"""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
@@ -12,6 +17,7 @@ VERSION = 1
 # Older ones stay in the git history. The caps keep a night's work the same after years.
 KEPT_MERGES = 100
 KEPT_SIZES = 366
+CACHE_FIELDS = ("tokens", "judged", "report")  # release 0.1.0 kept its caches in the ledger
 
 
 class EntryRecord(TypedDict):
@@ -73,13 +79,47 @@ class Purged(TypedDict):
     digest: str
 
 
+class SavedReview(TypedDict, total=False):
+    """The owner's answers in a `merge` that was left unfinished."""
+
+    answers: dict[str, dict[str, object]]  # by question; each is a proposal as a plan file has it
+
+
+class Answers(TypedDict):
+    """What the owner decided in a merge, apart from changes to files."""
+
+    sightings: dict[str, EntryRecord]  # the new records, by id
+    kept_files: NotRequired[list[str]]
+    seen_losses: NotRequired[list[str]]
+
+
+class JournalMeta(Answers):
+    """The `meta` of a journal record: all that the ledger and the history need of it, even after a crash."""
+
+    merge: Merge
+    before: dict[str, str]  # the masked files
+    after: dict[str, str]
+    former: dict[str, EntryRecord]  # the records of the entries that it changed, for an undo
+    sizes: dict[str, list[int]]  # each file's new size, and its ceiling
+    left_to_agent: NotRequired[list[list[str | None]]]  # each file's path, and its unmasked text before and after
+    undoes: NotRequired[str]
+
+
+_RECORDS: dict[str, Any] = {"entries": EntryRecord, "losses": Loss, "merges": Merge, "purged": Purged}
+_NOT_STORED = ("unknown", "former_ids")
+
+
+def _check_records(name: str, value: Any) -> None:
+    for record in value.values() if isinstance(value, dict) else value:
+        if not isinstance(record, dict) or not record.keys() >= _RECORDS[name].__required_keys__:
+            raise TypeError(name)
+
+
 @dataclass(slots=True)
 class Ledger:
     last_audit: str | None = None
-    report: str = ""  # a hash of the last report and of all that it was made from
     entries: dict[str, EntryRecord] = field(default_factory=dict)
     kept_files: list[str] = field(default_factory=list)  # the ids of tiny skills that the owner chose to keep
-    tokens: dict[str, int] = field(default_factory=dict)  # exact counts, by a hash of the masked text
     references: list[str] = field(default_factory=list)  # named in memory, and seen to exist
     sizes: dict[str, dict[str, int]] = field(default_factory=dict)  # by file, then day
     findings: dict[str, str] = field(default_factory=dict)  # the day each open one was first raised
@@ -88,9 +128,30 @@ class Ledger:
     losses: list[Loss] = field(default_factory=list)
     merges: list[Merge] = field(default_factory=list)
     merge_count: int = 0
-    review: dict[str, Any] = field(default_factory=dict)  # the answers of an unfinished morning walk
-    judged: dict[str, Any] = field(default_factory=dict)
+    review: SavedReview = field(default_factory=lambda: SavedReview())
     purged: list[Purged] = field(default_factory=list)
+
+    unknown: dict[str, Any] = field(default_factory=dict)  # the fields of another release, written back as they are
+    former_ids: dict[str, str] = field(default_factory=dict)  # by new id; never stored, as one may hash a secret
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Ledger":
+        ledger = cls()
+        blank = ledger.to_json()
+        for name, value in stored.items():
+            if name not in blank:
+                ledger.unknown[name] = value
+            elif type(value) is type(blank[name]) or (blank[name] is None and isinstance(value, str)):
+                setattr(ledger, name, value)
+            else:
+                raise TypeError(name)
+            if name in _RECORDS:
+                _check_records(name, value)
+        return ledger
+
+    def to_json(self) -> dict[str, Any]:
+        own = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in _NOT_STORED}
+        return {**own, **self.unknown}
 
     @classmethod
     def load(cls, path: Path) -> "Ledger":
@@ -98,10 +159,8 @@ class Ledger:
             stored = json.loads(path.read_bytes())
             if stored["version"] > VERSION:
                 raise UnreadableError(f"{path} is from a newer release", "Upgrade memory-hygiene.")
-            ledger, blank = cls(**{key: value for key, value in stored.items() if key != "version"}), cls()
-            for key in stored.keys() - {"version", "last_audit"}:
-                if type(stored[key]) is not type(getattr(blank, key)):
-                    raise TypeError(key)
+            del stored["version"]
+            return cls.from_json(stored)
         except (FileNotFoundError, NotADirectoryError):
             return cls()
         except OSError as error:
@@ -109,14 +168,30 @@ class Ledger:
         except (ValueError, TypeError, KeyError, RecursionError):
             remedy = "Restore it from a backup, or delete it to forget ages and KEEP decisions."
             raise UnreadableError(f"{path} is damaged", remedy) from None
-        return ledger
-
-    def dump(self) -> str:
-        values = {one.name: getattr(self, one.name) for one in fields(self)}
-        return json.dumps({"version": VERSION, **values}, ensure_ascii=False, separators=(",", ":"))
 
     def save(self, path: Path) -> None:
-        write_private(path, self.dump().encode("utf-8", "surrogatepass"))
+        text = json.dumps({"version": VERSION, **self.to_json()}, ensure_ascii=False, separators=(",", ":"))
+        write_private(path, text.encode("utf-8", "surrogatepass"))
+
+    def rename(self, new_ids: Mapping[str, str]) -> None:
+        """Give entries new ids in every field, and wherever an id is a whole key or value."""
+
+        def renamed(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {renamed(key): renamed(item) for key, item in value.items()}
+            if isinstance(value, list):
+                return [renamed(item) for item in value]
+            return new_ids.get(value, value) if isinstance(value, str) else value
+
+        if not new_ids:
+            return
+        # A saved answer quotes the old masks, so its question is asked again.
+        answers = self.review.get("answers", {})
+        for key in [key for key in answers if not new_ids.keys().isdisjoint(key.split("/"))]:
+            del answers[key]
+        for one in fields(self):
+            setattr(self, one.name, renamed(getattr(self, one.name)))
+        self.former_ids |= {new: old for old, new in new_ids.items()}
 
     def note_size(self, file: str, day: str, size: int) -> None:
         series = {**self.sizes.get(file, {}), day: size}

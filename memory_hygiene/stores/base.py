@@ -1,7 +1,7 @@
 """What a host must tell the rest of the tool."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from memory_hygiene.config import Settings
+from memory_hygiene.errors import UsageError
 from memory_hygiene.model import Document, Edit, Finding, HostName, Store
 
 
@@ -53,6 +54,7 @@ class Host(ABC):
     """Finds and reads one kind of store. It never writes."""
 
     name: HostName
+    remote = False
 
     @abstractmethod
     def detect(self, path: Path, forced: bool = False) -> Path | None:
@@ -65,6 +67,26 @@ class Host(ABC):
     def findings(self, store: Store) -> Iterable[Finding]:
         """The `loading` findings that only this host knows. Messages quote no memory."""
         return ()
+
+    def annotate(self, store: Store, findings: Sequence[Finding]) -> list[Finding]:
+        """The audit's findings, with what only this host can add to their messages."""
+        return list(findings)
+
+
+class RemoteHost(Host):
+    """A service whose stores go by NAME:STORE_ID. Each memory is scanned by itself, for poison and secrets alone."""
+
+    remote = True
+
+    @abstractmethod
+    def fetch(self, name: str, progress: Callable[[str], None]) -> list[Store]:
+        """The store with this name, or for a bare NAME: all of them. Raises UnreadableError."""
+
+    def detect(self, path: Path, forced: bool = False) -> Path | None:
+        return None
+
+    def load(self, path: Path, settings: Settings) -> Store:
+        raise UsageError(f"{path} can only be audited", "Make the changes in the store itself.")
 
 
 class EditableHost(Host):

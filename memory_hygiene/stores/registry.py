@@ -3,27 +3,31 @@
 import os
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from memory_hygiene.config import HOSTS
 from memory_hygiene.errors import UnreadableError, UsageError
-from memory_hygiene.stores.base import Host
+from memory_hygiene.stores.base import Host, RemoteHost
 
-REMOTE = "anthropic:"
-# The most particular first. Each is imported only when the ones before it have declined.
-_CLASSES = {
-    "hermes": "hermes.host.HermesHost",
-    "export": "export.host.ExportHost",
-    "openclaw": "openclaw.host.OpenClawHost",
-    "claude-code": "claude_code.host.ClaudeCodeHost",
-    "markdown": "markdown.host.MarkdownHost",
+
+class _Row(NamedTuple):
+    """Code is named and not imported, so that a host that is not in use costs no parser's import."""
+
+    host: str
+    finder: str | None = None  # lists the host's stores on this machine
+    folders: str | None = None  # a glob for stores that the finder misses once their files are gone
+    remote: bool = False
+
+
+# A path is tried on each in turn, so the most particular comes first.
+_HOSTS = {
+    "hermes": _Row("hermes.host.HermesHost", "hermes.home.homes"),
+    "export": _Row("export.host.ExportHost"),
+    "openclaw": _Row("openclaw.host.OpenClawHost", "openclaw.places.workspaces"),
+    "claude-code": _Row("claude_code.host.ClaudeCodeHost", "claude_code.places.memory_folders", "projects/*/memory"),
+    "markdown": _Row("markdown.host.MarkdownHost"),
+    "anthropic": _Row("anthropic.host.AnthropicHost", remote=True),
 }
-# What lists a host's stores on this machine. It stands apart, so that a host with none costs no parser's import.
-_FINDERS = {
-    "hermes": "hermes.home.homes",
-    "openclaw": "openclaw.places.workspaces",
-    "claude-code": "claude_code.places.memory_folders",
-}
+LOCAL_HOSTS = tuple(name for name, row in _HOSTS.items() if not row.remote)
 
 
 def _imported(dotted: str) -> Any:
@@ -32,10 +36,26 @@ def _imported(dotted: str) -> Any:
 
 
 def host_named(name: str) -> Host:
-    if name not in _CLASSES:
-        raise UsageError(f"there is no host called {name!r}", f"The hosts are {', '.join(HOSTS)}.")
-    host: Host = _imported(_CLASSES[name])()
+    if name not in LOCAL_HOSTS:
+        raise UsageError(f"there is no host called {name!r}", f"The hosts are {', '.join(LOCAL_HOSTS)}.")
+    host: Host = _imported(_HOSTS[name].host)()
     return host
+
+
+def is_remote(path: str) -> bool:
+    return any(row.remote and path.startswith(f"{name}:") for name, row in _HOSTS.items())
+
+
+def remote_host(path: str) -> RemoteHost | None:
+    return _imported(_HOSTS[path.partition(":")[0]].host)() if is_remote(path) else None
+
+
+def host_of_emptied(folder: Path, host: str | None = None) -> Host | None:
+    """The host of a store that has lost all its files, where that keeps `discover` from finding it."""
+    for name, row in _HOSTS.items():
+        if host in (None, name) and row.folders and folder.match(row.folders):
+            return host_named(name) if os.path.isdir(folder) and not any(folder.glob("*.md")) else None
+    return None
 
 
 def stores_in(path: str) -> list[str]:
@@ -53,7 +73,7 @@ def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
     given = Path(os.path.expanduser(path))
     try:
         os.stat(given if path else "")
-        for candidate in map(host_named, [host] if host else _CLASSES):
+        for candidate in map(host_named, [host] if host else LOCAL_HOSTS):
             if found := candidate.detect(given, forced=bool(host)):
                 return candidate, found
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -71,9 +91,9 @@ def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
 def discover(host: str | None = None, problems: list[str] | None = None) -> list[tuple[Host, Path]]:
     """Every store on this machine. A host whose own settings cannot be read adds to `problems`, if given."""
     found: dict[Path, str] = {}
-    for name, finder in _FINDERS.items():
+    for name, row in _HOSTS.items():
         try:
-            for path in _imported(finder)() if host in (None, name) else ():
+            for path in _imported(row.finder)() if row.finder and host in (None, name) else ():
                 found.setdefault(path, name)
         except UnreadableError as error:
             if problems is None:

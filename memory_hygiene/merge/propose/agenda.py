@@ -136,7 +136,7 @@ def make_agenda(context: StoreContext) -> Agenda:
         study = agenda.inputs.study
         with context.folder.lock(context.settings.lock_timeout):
             ledger = context.ledger()
-            ledger.judged = study.ledger.judged
+            context.save_cache(ledger)
             for item in study.items:
                 if item.id in ledger.entries or item.record.keys() & {"withheld", "malicious"}:
                     ledger.entries[item.id] = item.record

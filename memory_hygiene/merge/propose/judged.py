@@ -130,7 +130,8 @@ def add_judged(composer: Composer, judge: "Judge", offers: dict[Item, Offer], re
     if judge.failure:
         remarks.append(f"The judge did not see everything: {judge.failure}")
     # An old answer quotes an entry that may be gone, so it stays only while some are missing.
-    study.ledger.judged = {**(study.ledger.judged if judge.failure else {}), **judge.used_answers}
+    cache = composer.inputs.context.cache
+    cache.judged = {**(cache.judged if judge.failure else {}), **judge.used_answers}
     usage = judge.usage
     calls = f"{usage.calls:,} call{'s' * (usage.calls != 1)}"
     remarks.append(f"Judge {judge.name}: {calls}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out.")

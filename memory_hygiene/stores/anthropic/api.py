@@ -8,7 +8,7 @@ from typing import Any
 from memory_hygiene import extras
 from memory_hygiene.extras import ServiceError
 
-Item = dict[str, Any]
+JsonObject = dict[str, Any]
 
 ATTEMPTS = 4
 TIMEOUT = 30
@@ -30,31 +30,31 @@ class Api:
         self._sdk = sdk
         self._stores = client.beta.memory_stores
 
-    def stores(self) -> Iterator[Item]:
+    def stores(self) -> Iterator[JsonObject]:
         return self._pages(self._stores.with_raw_response.list, limit=PAGE)
 
-    def store(self, store_id: str) -> Item:
+    def store(self, store_id: str) -> JsonObject:
         return self._get(self._stores.with_raw_response.retrieve, store_id)
 
-    def memories(self, store_id: str, **filters: str) -> Iterator[Item]:
+    def memories(self, store_id: str, **filters: str) -> Iterator[JsonObject]:
         listing = self._stores.memories.with_raw_response.list
         return self._pages(listing, store_id, view="full", limit=FULL_PAGE, **filters)
 
-    def memory(self, store_id: str, memory_id: str) -> Item:
+    def memory(self, store_id: str, memory_id: str) -> JsonObject:
         retrieve = self._stores.memories.with_raw_response.retrieve
         return self._get(retrieve, memory_id, memory_store_id=store_id, view="full")
 
-    def versions(self, store_id: str, **filters: str) -> Iterator[Item]:
+    def versions(self, store_id: str, **filters: str) -> Iterator[JsonObject]:
         """Newest first, without their content."""
         return self._pages(self._stores.memory_versions.with_raw_response.list, store_id, limit=PAGE, **filters)
 
-    def _get(self, method: Callable[..., Any], *ids: str, **query: Any) -> Item:
+    def _get(self, method: Callable[..., Any], *ids: str, **query: Any) -> JsonObject:
         reply = extras.call(self._sdk, lambda: method(*ids, **query), ATTEMPTS)
         if not isinstance(reply, dict):
             raise ServiceError(_MALFORMED)
         return reply
 
-    def _pages(self, method: Callable[..., Any], *ids: str, **query: Any) -> Iterator[Item]:
+    def _pages(self, method: Callable[..., Any], *ids: str, **query: Any) -> Iterator[JsonObject]:
         """Each item once. Only a null cursor ends a listing: a page may be short or empty."""
         cursors: set[str] = set()
         seen: set[str] = set()

@@ -10,7 +10,7 @@ from memory_hygiene.detect.secrets.masking import mask
 from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.extras import ServiceError
 from memory_hygiene.model import Document, Entry, Store
-from memory_hygiene.stores.anthropic.api import Api, Item, connect, is_id
+from memory_hygiene.stores.anthropic.api import Api, JsonObject, connect, is_id
 
 PREFIX = "anthropic:"
 DESCRIPTION = "(description)"  # no memory has this name: a path starts with a slash
@@ -43,7 +43,7 @@ def _is_unsafe(path: str) -> bool:
     return bool(mask(path).secrets) or (" " in path and any(one.severity != "note" for one in poison.scan(path)))
 
 
-def _document(path: str, content: str, item: Item) -> Document:
+def _document(path: str, content: str, item: JsonObject) -> Document:
     """An unsafe path is audited as a second entry, and the memory goes by its id."""
     raw = content.encode()
     text = content.replace("\r\n", "\n").replace("\r", "\n")
@@ -75,7 +75,7 @@ class _Scan:
                 elif path not in prefixes:
                     prefixes.append(path)
 
-    def _add(self, path: str, item: Item) -> None:
+    def _add(self, path: str, item: JsonObject) -> None:
         content = self._content(item) if is_id(item.get("id")) else None
         if not isinstance(content, str):
             self.unread += 1
@@ -85,7 +85,7 @@ class _Scan:
         if not known and len(self.memories) % PROGRESS_STEP == 0:
             self.progress(f"{self.store_id}: {len(self.memories):,} memories so far")
 
-    def _content(self, item: Item) -> Any:
+    def _content(self, item: JsonObject) -> Any:
         if item.get("content") is not None or self.failed_fetches >= MAX_FAILED_FETCHES:
             return item.get("content")
         try:
@@ -95,7 +95,7 @@ class _Scan:
             return None
 
 
-def _read_store(api: Api, item: Item, progress: Callable[[str], None]) -> Store:
+def _read_store(api: Api, item: JsonObject, progress: Callable[[str], None]) -> Store:
     scan = _Scan(api, item["id"], progress)
     path, problems = PREFIX + item["id"], []
     try:
@@ -115,7 +115,7 @@ def _read_store(api: Api, item: Item, progress: Callable[[str], None]) -> Store:
 
 
 def _read_workspace(api: Api, progress: Callable[[str], None]) -> list[Store]:
-    items: dict[str, Item] = {}
+    items: dict[str, JsonObject] = {}
     unlisted = []
     try:
         for item in api.stores():

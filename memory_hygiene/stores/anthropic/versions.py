@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from memory_hygiene.extras import ServiceError
 from memory_hygiene.model import Store
-from memory_hygiene.stores.anthropic.api import Api, Item, connect, is_id
+from memory_hygiene.stores.anthropic.api import Api, JsonObject, connect, is_id
 from memory_hygiene.stores.anthropic.scan import PREFIX
 
 ONE_BY_ONE = 100  # past this many memories, listing all the store's versions takes fewer calls
@@ -20,7 +20,7 @@ _ACTORS = {
 _UNKNOWN = "an unrecorded writer"
 
 
-def _actor(version: Item) -> str:
+def _actor(version: JsonObject) -> str:
     actor = version.get("created_by")
     if isinstance(actor, dict):
         noun, field = _ACTORS.get(str(actor.get("type")), ("", ""))
