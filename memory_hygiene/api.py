@@ -15,8 +15,9 @@ from memory_hygiene.merge.approval import apply_approved
 from memory_hygiene.merge.commit import Mode
 from memory_hygiene.merge.planfile import load_plan
 from memory_hygiene.merge.propose.agenda import make_agenda
-from memory_hygiene.model import Finding, HostName, Plan, Store
+from memory_hygiene.model import HostName, Store
 from memory_hygiene.night.audit import audit_stores
+from memory_hygiene.public import Finding, Plan, internal_plan, public_finding, public_plan
 from memory_hygiene.report.json_report import as_data
 
 AnyPath = str | os.PathLike[str]
@@ -66,7 +67,8 @@ def _sizes(store: Store) -> tuple[FileSize, ...]:
 
 def _result(one: StoreAudit) -> StoreResult:
     store = one.study.store
-    return StoreResult(store.path, store.host, _sizes(store), tuple(one.findings), one.cost.tokens, one.score)
+    findings = tuple(map(public_finding, one.findings))
+    return StoreResult(store.path, store.host, _sizes(store), findings, one.cost.tokens, one.score)
 
 
 def audit(
@@ -99,7 +101,7 @@ def plan(
 ) -> Plan:
     """The proposals for one store. To edit one, use `dataclasses.replace`: `apply` checks everything again."""
     run = _run(now, config, state_dir, judge, host)
-    return make_agenda(one_context(run, None if path is None else os.fspath(path))).plan()
+    return public_plan(make_agenda(one_context(run, None if path is None else os.fspath(path))).plan())
 
 
 def apply(
@@ -116,7 +118,7 @@ def apply(
     state_dir: AnyPath | None = None,
 ) -> MergeResult:
     """Apply the proposals with these ids, or with `yes` every recommended one. `plan` may be a plan's file."""
-    loaded = plan if isinstance(plan, Plan) else load_plan(Path(plan))
+    loaded = internal_plan(plan) if isinstance(plan, Plan) else load_plan(Path(plan))
     ids = [approve] if isinstance(approve, str) else approve
     mode = Mode(dry_run, allow_loss, direct, via_agent)
     applied = apply_approved(_run(now, config, state_dir, None, None), loaded, ids, yes, mode)

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from memory_hygiene.errors import UsageError
+from memory_hygiene.hosts import LOCAL_HOSTS, is_remote
 from memory_hygiene.model import GROUP_OF, SEVERITIES
 
 APP = "memory-hygiene"
 CONFIG_VARIABLE = "MEMORY_HYGIENE_CONFIG"
 STATE_VARIABLE = "MEMORY_HYGIENE_STATE_DIR"
-HOSTS = ("hermes", "claude-code", "openclaw", "markdown", "export")
 MAX_BYTES = 1 << 20
 
 
@@ -98,7 +98,7 @@ _KEYS: dict[str, Check] = {
     "lock_timeout": _NUMBER,
     "report_dir": _TEXT,
     "user_file": _TEXT,
-    "host": (f"one of {', '.join(HOSTS)}", lambda value: value in HOSTS),
+    "host": (f"one of {', '.join(LOCAL_HOSTS)}", lambda value: value in LOCAL_HOSTS),
 }
 _TABLES: dict[str, dict[str, Check]] = {
     "severity": dict.fromkeys(GROUP_OF, _LEVEL),
@@ -173,7 +173,7 @@ def _read_toml(file: Path) -> dict[str, Any]:
 
 def _beside(file: Path, path: str) -> str:
     """Paths in a settings file mean the same from any working folder, cron's included."""
-    return path if path.startswith("anthropic:") else os.path.realpath(file.parent / os.path.expanduser(path))
+    return path if is_remote(path) else os.path.realpath(file.parent / os.path.expanduser(path))
 
 
 def _table(values: dict[str, Any], file: Path, where: str) -> dict[str, Any]:

@@ -1,9 +1,10 @@
-from dataclasses import replace
+import json
+from dataclasses import astuple, fields, replace
 
 import pytest
 
 import memory_hygiene
-from tests.product import TODAY, contents, entries, hermes_home, make_plan, run
+from tests.product import ROOT, TODAY, contents, entries, hermes_home, make_plan, run
 
 RULE, EVENT = "Never deploy on Fridays.", "Migrated the wiki to the new server on 2026-03-02."
 
@@ -48,6 +49,25 @@ def test_an_unreadable_store_is_never_clean(home, tmp_path):
         memory_hygiene.audit(tmp_path / "nowhere")
     partly = memory_hygiene.audit(home, tmp_path / "nowhere")
     assert (len(partly.stores), len(partly.problems), partly.exit_status) == (1, 1, 2)
+
+
+def test_the_values_are_of_the_public_types_and_can_be_built_by_hand(home):
+    finding = memory_hygiene.audit(home, now=TODAY).stores[0].findings[0]
+    plan = memory_hygiene.plan(home, now=TODAY)
+    (proposal,) = plan.proposals
+    assert (type(finding), finding.group) == (memory_hygiene.Finding, "stale")
+    assert (type(proposal), type(proposal.category)) == (memory_hygiene.Proposal, str)
+    assert type(proposal.destinations[0]) is memory_hygiene.Destination
+    note = memory_hygiene.Destination("postmortem", "notes/postmortems/wiki.md", EVENT)
+    own = memory_hygiene.Proposal("a", "MOVE", True, "my own", *astuple(proposal)[4:10], (note,))
+    memory_hygiene.apply(memory_hygiene.Plan(plan.store, None, plan.date, (own,)), yes=True, now=TODAY)
+    assert entries(home) == [RULE] and EVENT in (home / note.path).read_text()
+
+
+def test_the_released_fields_stay_in_their_order(home):
+    released = json.loads((ROOT / "tests/released/morning/plan.json").read_text())["proposals"][0]
+    assert [one.name for one in fields(memory_hygiene.Proposal)][: len(released)] == list(released)
+    assert make_plan(home)[1]["proposals"][0].keys() >= released.keys()
 
 
 def test_every_public_name_loads():

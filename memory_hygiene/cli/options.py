@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from memory_hygiene.hosts import LOCAL_HOSTS
+
 PathsArgument = Annotated[
     list[str] | None,
     typer.Argument(metavar="[PATH]...", help="Stores. Default: the configured ones, else all on this machine."),
@@ -20,9 +22,7 @@ StateOption = Annotated[
     typer.Option("--state-dir", metavar="DIR", help="Reports, history and journal. Also $MEMORY_HYGIENE_STATE_DIR."),
 ]
 NowOption = Annotated[str | None, typer.Option("--now", metavar="YYYY-MM-DD", help="Use this date as today.")]
-HostOption = Annotated[
-    str | None, typer.Option("--host", metavar="HOST", help="hermes, claude-code, openclaw, markdown or export.")
-]
+HostOption = Annotated[str | None, typer.Option("--host", metavar="HOST", help=f"One of {', '.join(LOCAL_HOSTS)}.")]
 JudgeOption = Annotated[
     str | None,
     typer.Option("--judge", metavar="PROVIDER:MODEL", help="Also ask a model: anthropic:MODEL or openai:MODEL."),

@@ -26,7 +26,7 @@ MergeOption = Annotated[
 ]
 
 
-def _place(
+def _context(
     path: str | None, host: str | None, config: Path | None, state: Path | None, now: str | None
 ) -> "StoreContext":
     from memory_hygiene.cli.start import chosen_context, start
@@ -64,10 +64,10 @@ def undo(
       memory-hygiene undo ~/.hermes --merge 2026-12-25-1 --yes
     """
     from memory_hygiene.cli.keys import confirm
+    from memory_hygiene.history import undo as reversing
     from memory_hygiene.merge import bookkeeping
-    from memory_hygiene.merge import undo as reversing
 
-    context = _place(path, host, config, state_dir, now)
+    context = _context(path, host, config, state_dir, now)
     if not yes:
         bookkeeping.settle(context)
         preview = reversing.preview(context, merge_id)
@@ -94,7 +94,7 @@ def recover(
     """
     from memory_hygiene.merge import bookkeeping
 
-    context = _place(path, host, config, state_dir, now)
+    context = _context(path, host, config, state_dir, now)
     with context.folder.lock(context.settings.lock_timeout):
         news = bookkeeping.recover(context)
     console.say(news or "No merge was interrupted.")
@@ -117,7 +117,7 @@ def log(
     from memory_hygiene.report.changes import show_log
     from memory_hygiene.stores.base import EditableHost
 
-    context = _place(path, host, config, state_dir, now)
+    context = _context(path, host, config, state_dir, now)
     screen, commits = console.screen(), context.history.log(limit)
     show_log(screen, commits)
     console.write(screen.take())
@@ -143,10 +143,10 @@ def diff(
       memory-hygiene diff
       memory-hygiene diff ~/.hermes --live
     """
-    from memory_hygiene.merge.versions import compared
+    from memory_hygiene.history.versions import compared
     from memory_hygiene.report.changes import show_diff
 
-    title, before, after = compared(_place(path, host, config, state_dir, now), merge_id, commit, live)
+    title, before, after = compared(_context(path, host, config, state_dir, now), merge_id, commit, live)
     screen = console.screen()
     screen.add((title, "bold"))
     if not show_diff(screen, before, after):
@@ -164,6 +164,8 @@ def find(
 ) -> None:
     """Say where a text is, or where it went and when. Exit 1 if it is nowhere.
 
+    A secret is found too, and is shown masked.
+
     \b
     Example:
       memory-hygiene find "force-push"
@@ -171,13 +173,13 @@ def find(
     from memory_hygiene.cli.start import start
     from memory_hygiene.context import editable_contexts, quoted
     from memory_hygiene.errors import UsageError
-    from memory_hygiene.merge import past
+    from memory_hygiene.history import find as finding
 
     if not text.strip():
         raise UsageError("there is no text to find", "Give a few words of the entry.")
     contexts, found = editable_contexts(start(config, state_dir, now, host=host), path), False
     for context in contexts:
-        if lines := past.find(context, text):
+        if lines := finding.find(context, text):
             console.say(*[f"{quoted(context.path)}:"] * (len(contexts) > 1), *lines)
             found = True
     if not found:
@@ -205,9 +207,9 @@ def restore(
       memory-hygiene restore --text "force-push"
       memory-hygiene restore ~/.hermes --id 3fa9c1d2e4b5a6f7
     """
-    from memory_hygiene.merge import restore as restoring
+    from memory_hygiene.history import restore as restoring
 
-    restored = restoring.restore(_place(path, host, config, state_dir, now), ids or [], text, direct, via_agent)
+    restored = restoring.restore(_context(path, host, config, state_dir, now), ids or [], text, direct, via_agent)
     if restored.agent_edits is None:
         _show("Restored.", restored.before, restored.after, changes=True)
     else:
@@ -234,10 +236,10 @@ def purge(
     """
     from getpass import getpass
 
-    from memory_hygiene.merge import purge as purging
+    from memory_hygiene.history import purge as purging
     from memory_hygiene.report.words import counted
 
-    context = _place(path, host, config, state_dir, now)
+    context = _context(path, host, config, state_dir, now)
     if sys.stdin and sys.stdin.isatty():
         value = getpass("The secret (not shown), or Enter for what the detector finds: ")
     else:

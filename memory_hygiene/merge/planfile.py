@@ -1,4 +1,7 @@
-"""The plan as JSON. Reading checks shapes only: whether it may be applied is the batch's question."""
+"""The plan as JSON, with the fields of the public types.
+
+Reading checks shapes only: whether it may be applied is the batch's question.
+"""
 
 import os
 from collections import Counter
@@ -8,8 +11,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any, get_args
 
+from memory_hygiene import public
 from memory_hygiene.errors import UsageError
-from memory_hygiene.model import Action, Destination, DestinationKind, HostName, Plan, Proposal, Ref, Store
+from memory_hygiene.model import Action, DestinationKind, HostName, Plan, Proposal, Ref, Store
 from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.stores.structured import parse_json
 from memory_hygiene.text.inert import one_line, to_json
@@ -18,12 +22,15 @@ SCHEMA = 1
 _REMEDY = "Correct it, or make a new one with `memory-hygiene plan --out FILE`."
 
 
+def proposal_data(proposal: Proposal) -> dict[str, object]:
+    return asdict(public.public_proposal(proposal))
+
+
 def dump_plan(plan: Plan) -> str:
     values = {"schema": SCHEMA, "store": plan.store, "host": plan.host, "date": str(plan.date), "basis": plan.basis}
-    proposals = [asdict(one) for one in plan.proposals]
-    return (
-        to_json({**values, "exact_tokens": plan.exact_tokens, "proposals": proposals, "remarks": plan.remarks}) + "\n"
-    )
+    proposals = [proposal_data(one) for one in plan.proposals]
+    values |= {"exact_tokens": plan.exact_tokens, "proposals": proposals, "remarks": plan.remarks}
+    return to_json(values) + "\n"
 
 
 def save_plan(plan: Plan, path: Path, store: Store) -> None:
@@ -66,11 +73,11 @@ class _Fields:
 
 
 def proposal_from(values: object, where: str) -> Proposal:
-    fields = _Fields(values, where, Proposal)
+    fields = _Fields(values, where, public.Proposal)
     listed = fields.get("destinations", list, [])
-    destinations = [_Fields(one, f"{where}, a destination", Destination) for one in listed]
+    destinations = [_Fields(one, f"{where}, a destination", public.Destination) for one in listed]
     twin = _Fields(fields.get("twin", dict, {}), f"{fields.where}, twin")
-    return Proposal(
+    read = public.Proposal(
         id=fields.get("id", str),
         action=fields.one_of("action", Action),
         recommended=fields.get("recommended", bool, False),
@@ -82,7 +89,7 @@ def proposal_from(values: object, where: str) -> Proposal:
         after=fields.get("after", str, None),
         reason=fields.get("reason", str, ""),
         destinations=tuple(
-            Destination(one.one_of("kind", DestinationKind), one.get("path", str), one.get("text", str))
+            public.Destination(one.one_of("kind", DestinationKind), one.get("path", str), one.get("text", str))
             for one in destinations
         ),
         depends_on=tuple(map(str, fields.get("depends_on", list, []))),
@@ -90,6 +97,7 @@ def proposal_from(values: object, where: str) -> Proposal:
         twin=Ref(twin.get("file", str), twin.get("entry", int)) if twin.values else None,
         twin_hash=fields.get("twin_hash", str, None),
     )
+    return public.internal_proposal(read)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

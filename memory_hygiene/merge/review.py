@@ -1,13 +1,13 @@
 """The owner's answers during one morning walk. Each is saved at once, so quitting loses none."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.errors import HygieneError
 from memory_hygiene.merge.edits.choice import Choice, choose
 from memory_hygiene.merge.edits.offer import Dispute, Offer
-from memory_hygiene.merge.planfile import proposal_from
+from memory_hygiene.merge.planfile import proposal_data, proposal_from
 from memory_hygiene.merge.propose.agenda import Agenda
 from memory_hygiene.model import Proposal
 
@@ -99,7 +99,7 @@ class Review:
         context = self.agenda.inputs.context
         with context.folder.lock(context.settings.lock_timeout):
             ledger = context.ledger()
-            ledger.review = {"answers": {key: asdict(one) for key, one in self.answers.items()}}
+            ledger.review["answers"] = {key: proposal_data(one) for key, one in self.answers.items()}
             ledger.save(context.folder.ledger)
 
     def proposals(self, trying: tuple[Question, Proposal] | None = None) -> list[Proposal]:

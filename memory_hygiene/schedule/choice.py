@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memory_hygiene.config import Config
 from memory_hygiene.errors import UsageError
+from memory_hygiene.hosts import is_remote
 from memory_hygiene.schedule.base import Scheduler
 from memory_hygiene.schedule.cron import Cron
 from memory_hygiene.schedule.hermes import Hermes
@@ -15,7 +16,7 @@ from memory_hygiene.stores.hermes.home import MEMORIES, find_store, homes
 
 
 def _homes_among(paths: Sequence[str]) -> list[Path]:
-    stores = (find_store(Path(path).expanduser(), False) for path in paths if not registry.is_remote(path))
+    stores = (find_store(Path(path).expanduser(), False) for path in paths if not is_remote(path))
     return [store for store in stores if store and os.path.isdir(store / MEMORIES)]
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import memory_hygiene
 from memory_hygiene.config import Config
 from memory_hygiene.errors import UsageError
+from memory_hygiene.hosts import is_remote
 from memory_hygiene.stores import registry
 from memory_hygiene.text.vocabulary import TIKTOKEN_VARIABLE
 
@@ -50,7 +51,7 @@ def _stores(paths: Sequence[str], host: str | None, config: Config) -> list[str]
         raise UsageError("found no memory on this machine", "Name a store: memory-hygiene schedule install PATH.")
     stores: dict[object, str] = {}
     for path in paths:
-        if registry.is_remote(path):
+        if is_remote(path):
             stores[path] = path
         else:
             store = registry.locate(path, host or config.settings(os.path.realpath(_absolute(path))).host)[1]
@@ -94,7 +95,7 @@ def build_job(paths: Sequence[str], host: str | None, config: Config, state: Pat
         if any(char < " " or char == "\x7f" or "\ud800" <= char <= "\udfff" for char in word):
             raise UsageError(f"{word!r} has a line break or another character that cannot be scheduled", "Rename it.")
     remarks = []
-    if any(registry.is_remote(name) for name in stores or config.stores):
+    if any(is_remote(name) for name in stores or config.stores):
         remarks.append("No credential is copied into the job. Give the scheduler ANTHROPIC_API_KEY yourself.")
     if {".cache", "Caches"} & set(Path(sys.executable).parts):
         remarks.append("This copy of memory-hygiene lies in a cache, and the job stops when that is cleared.")

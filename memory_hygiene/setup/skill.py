@@ -11,6 +11,7 @@ from pathlib import Path
 
 from memory_hygiene.config import APP, Config
 from memory_hygiene.errors import RefusedError, UsageError
+from memory_hygiene.hosts import is_remote
 from memory_hygiene.resources import TEMPLATES
 from memory_hygiene.state.atomic import write_private
 from memory_hygiene.stores import registry
@@ -39,7 +40,7 @@ def _target(host: str, store: Path) -> Target | None:
 
 def find_targets(path: str | None, host: str | None, config: Config) -> list[Target]:
     """One for the store at `path`; else one for each agent that is configured or found."""
-    names = [path] if path is not None else [name for name in config.stores if not registry.is_remote(name)]
+    names = [path] if path is not None else [name for name in config.stores if not is_remote(name)]
     stores = [registry.locate(name, host or config.settings(os.path.realpath(name)).host) for name in names]
     found = (_target(owner.name, store) for owner, store in stores or registry.discover(host))
     targets = list(dict.fromkeys(filter(None, found)))

@@ -1,4 +1,7 @@
-"""Running git on our own repository, cut off from everything that the user has set up for theirs."""
+"""Running git on our own repository, cut off from everything that the user has set up for theirs.
+
+GitPython's `Repo` reads the user's settings and variables, so only its process runner and its parser are used.
+"""
 
 import os
 import shutil
@@ -41,6 +44,13 @@ def _runner(folder: Path) -> Any:
     finally:
         os.environ.update(hidden)
     return Git(folder)
+
+
+def tree_entries(raw: bytes) -> list[tuple[str, int, str]]:
+    """The id, mode and name of each entry of a tree that `run` has read."""
+    from git.objects.fun import tree_entries_from_data
+
+    return [(sha.hex(), mode, name) for sha, mode, name in tree_entries_from_data(raw)]
 
 
 def run(work_tree: Path, *arguments: str, feed: bytes = b"") -> bytes:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +13,6 @@ from memory_hygiene.state.snapshots import Commit, Snapshot
 _BRANCH = "refs/heads/main"
 _AUTHOR = "memory-hygiene <memory-hygiene@localhost>"
 _CONFIG = b"[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n\tbare = false\n\tautocrlf = false\n"
-_ID_BYTES = 20
 _MAX_PACKS = 16
 
 
@@ -50,15 +50,6 @@ def _import_stream(snapshots: Iterable[Snapshot], parent: str | None) -> Iterato
             quoted = path.replace('"', '\\"')
             yield f'M 100644 :{marks[text]} "{quoted}"\n'.encode()
     yield b"done\n"  # without it, a stream that our death cut short would be committed
-
-
-def _tree_entries(raw: bytes) -> Iterator[tuple[bytes, str, str]]:
-    at = 0
-    while at < len(raw):
-        end = raw.index(b"\0", at)
-        mode, _, name = raw[at:end].partition(b" ")
-        at = end + 1 + _ID_BYTES
-        yield mode, _decode(name), raw[end + 1 : at].hex()
 
 
 def _keep_only(folder: Path, kept: Collection[Path]) -> None:
@@ -132,13 +123,13 @@ class Repository:
         blobs: list[dict[str, str]] = [{} for _ in commits]
         level = [(listing, "", f"{commit.id}^{{tree}}") for listing, commit in zip(blobs, commits, strict=True)]
         while level:
-            trees = {id: list(_tree_entries(raw)) for id, raw in self._objects(id for *_, id in level).items()}
+            trees = {id: git.tree_entries(raw) for id, raw in self._objects(id for *_, id in level).items()}
             below = []
             for listing, prefix, tree in level:
-                for mode, name, id in trees[tree]:
-                    if mode == b"40000":
+                for id, mode, name in trees[tree]:
+                    if stat.S_ISDIR(mode):
                         below.append((listing, f"{prefix}{name}/", id))
-                    elif mode.startswith(b"100"):
+                    elif stat.S_ISREG(mode):
                         listing[names.to_name(prefix + name)] = id
             level = below
         texts = {id: _decode(raw) for id, raw in self._objects(id for one in blobs for id in one.values()).items()}

@@ -1,33 +1,13 @@
-"""The hosts, and which of them a path belongs to."""
+"""Finds the host that a path belongs to, and the stores on this machine."""
 
 import os
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from memory_hygiene.errors import UnreadableError, UsageError
+from memory_hygiene.hosts import HOSTS, LOCAL_HOSTS, is_remote
 from memory_hygiene.stores.base import Host, RemoteHost
-
-
-class _Row(NamedTuple):
-    """Code is named and not imported, so that a host that is not in use costs no parser's import."""
-
-    host: str
-    finder: str | None = None  # lists the host's stores on this machine
-    folders: str | None = None  # a glob for stores that the finder misses once their files are gone
-    remote: bool = False
-
-
-# A path is tried on each in turn, so the most particular comes first.
-_HOSTS = {
-    "hermes": _Row("hermes.host.HermesHost", "hermes.home.homes"),
-    "export": _Row("export.host.ExportHost"),
-    "openclaw": _Row("openclaw.host.OpenClawHost", "openclaw.places.workspaces"),
-    "claude-code": _Row("claude_code.host.ClaudeCodeHost", "claude_code.places.memory_folders", "projects/*/memory"),
-    "markdown": _Row("markdown.host.MarkdownHost"),
-    "anthropic": _Row("anthropic.host.AnthropicHost", remote=True),
-}
-LOCAL_HOSTS = tuple(name for name, row in _HOSTS.items() if not row.remote)
 
 
 def _imported(dotted: str) -> Any:
@@ -38,21 +18,17 @@ def _imported(dotted: str) -> Any:
 def host_named(name: str) -> Host:
     if name not in LOCAL_HOSTS:
         raise UsageError(f"there is no host called {name!r}", f"The hosts are {', '.join(LOCAL_HOSTS)}.")
-    host: Host = _imported(_HOSTS[name].host)()
+    host: Host = _imported(HOSTS[name].host)()
     return host
 
 
-def is_remote(path: str) -> bool:
-    return any(row.remote and path.startswith(f"{name}:") for name, row in _HOSTS.items())
-
-
 def remote_host(path: str) -> RemoteHost | None:
-    return _imported(_HOSTS[path.partition(":")[0]].host)() if is_remote(path) else None
+    return _imported(HOSTS[path.partition(":")[0]].host)() if is_remote(path) else None
 
 
 def host_of_emptied(folder: Path, host: str | None = None) -> Host | None:
     """The host of a store that has lost all its files, where that keeps `discover` from finding it."""
-    for name, row in _HOSTS.items():
+    for name, row in HOSTS.items():
         if host in (None, name) and row.folders and folder.match(row.folders):
             return host_named(name) if os.path.isdir(folder) and not any(folder.glob("*.md")) else None
     return None
@@ -91,7 +67,7 @@ def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
 def discover(host: str | None = None, problems: list[str] | None = None) -> list[tuple[Host, Path]]:
     """Every store on this machine. A host whose own settings cannot be read adds to `problems`, if given."""
     found: dict[Path, str] = {}
-    for name, row in _HOSTS.items():
+    for name, row in HOSTS.items():
         try:
             for path in _imported(row.finder)() if row.finder and host in (None, name) else ():
                 found.setdefault(path, name)

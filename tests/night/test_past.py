@@ -43,16 +43,28 @@ def test_a_restore_that_names_no_one_entry_changes_nothing(home, args):
     assert run("restore", home, *args, expect=2).err and contents(home) == before
 
 
-def test_a_secret_is_never_found_and_comes_back_only_from_the_journal(tmp_path):
+def test_a_secret_is_never_shown_and_comes_back_only_from_the_journal(tmp_path):
     text = f"The deploy token is {SECRET}"
     merge_all(home := hermes_home(tmp_path / "home", [RULE, text]), now=day(1))
-    run("find", SECRET, home, expect=1)
+    places = run("find", SECRET, home, expect=0).out
+    assert "Now in .env, as MEMORY_" in places and f"journal of merge {day(1)}-1" in places and SECRET not in places
     assert SECRET not in run("restore", home, "--text", "token is [SECRET", now=day(2), expect=0).out
     assert entries(home) == [RULE, text]
 
     digest(other := hermes_home(tmp_path / "other", [RULE, text]), 1)
     assert "by hand" in run("restore", hermes_home(other, [RULE]), "--text", "deploy token", expect=3).err
     assert entries(other) == [RULE]
+
+
+@pytest.mark.parametrize("wanted", [SECRET, SECRET[-12:], f"token is {SECRET}"])
+def test_find_locates_a_secret_and_shows_it_masked(tmp_path, wanted):
+    home = hermes_home(tmp_path / "home", [RULE, f"The deploy token is {SECRET}"])
+    assert run("find", wanted, home, expect=0).out == "Now in MEMORY.md #2: The deploy token is [SECRET-1]\n"
+
+
+def test_find_locates_a_secret_in_a_heading(tmp_path):
+    (file := tmp_path / "MEMORY.md").write_text(f"# Token {SECRET}\n\n- {RULE}\n")
+    assert run("find", SECRET, file, expect=0).out == "Now in MEMORY.md, outside its entries, from line 1\n"
 
 
 def test_an_entry_keeps_its_age_through_rewordings_and_moves(tmp_path):

@@ -11,9 +11,9 @@ import tiktoken
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from memory_hygiene.text.token_exact import DIRECT_CHARACTERS
 from memory_hygiene.text.tokens import Tokenizer, get_tokenizer
 from memory_hygiene.text.vocabulary import SIZE, TIKTOKEN_FILE, URL, cache_path
+from tests.product import hermes_home
 
 SAMPLES = {
     "english": "Prefers short answers. Never restart the billing service during office hours; ask in the channel.",
@@ -39,12 +39,9 @@ def reference(vocabulary, tmp_path_factory):
     return lambda text: len(encoding.encode_ordinary(text))
 
 
-@pytest.fixture(scope="module", params=["a small store", "a large store"])
-def exact(request, vocabulary):
-    tokenizer = Tokenizer(vocabulary.read_bytes())
-    if request.param == "a large store":
-        tokenizer.count("word " * DIRECT_CHARACTERS)
-    return tokenizer
+@pytest.fixture(scope="module")
+def exact(vocabulary):
+    return Tokenizer(vocabulary.read_bytes())
 
 
 def keep(data):
@@ -82,13 +79,15 @@ def test_something_else_under_that_name_is_left_alone(make, tmp_path, monkeypatc
     assert (tmp_path / TIKTOKEN_FILE).exists()
 
 
-def test_nothing_loads_before_the_first_count_and_little_after(vocabulary):
+def test_an_unchanged_night_does_not_parse_the_vocabulary(vocabulary, tmp_path):
     keep(vocabulary.read_bytes())
+    home = hermes_home(tmp_path, [f"{SAMPLES['english']} Fixed the login bug on 2026-03-02."])
     code = (
-        "import sys; from memory_hygiene.text.tokens import get_tokenizer; t = get_tokenizer();"
-        "print(t.exact, 'regex' in sys.modules, t.count('hello world'), 'tiktoken' in sys.modules)"
+        "import sys, memory_hygiene; result = memory_hygiene.audit(sys.argv[1]);"
+        "print(result.data['tokenizer']['exact'], result.stores[0].tokens, 'tiktoken' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True False 2 False\n"
+    first, second = (subprocess.check_output([sys.executable, "-c", code, home], text=True).split() for _ in range(2))
+    assert (first[0], first[2], second) == ("True", "True", ["True", first[1], "False"])
 
 
 def test_exact_counts_are_tiktokens(exact, reference):
@@ -104,8 +103,8 @@ def test_any_text_counts_as_in_tiktoken(exact, reference, text):
 
 
 @pytest.mark.parametrize(("unit", "tokens"), [(" ", 7813), ("a", 125_000), ("7", 333_334)])
-def test_a_million_of_one_character(vocabulary, unit, tokens):
-    assert Tokenizer(vocabulary.read_bytes()).count(unit * 10**6) == pytest.approx(tokens, rel=0.01)
+def test_a_million_of_one_character(exact, unit, tokens):
+    assert exact.count(unit * 10**6) == pytest.approx(tokens, rel=0.01)
     assert Tokenizer().count(unit * 10**6) == pytest.approx(tokens, rel=0.2)
 
 

@@ -7,10 +7,10 @@ from memory_hygiene.analysis.remasking import as_it_was
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import RefusedError, UsageError
+from memory_hygiene.history.departures import Departure, contains, departures
+from memory_hygiene.history.reinstate import appending, as_sentences, is_masked, made_whole, reinstated, with_clauses
 from memory_hygiene.merge import bookkeeping
 from memory_hygiene.merge.edits.batch import check_ceilings
-from memory_hygiene.merge.past import Departure, contains, departures
-from memory_hygiene.merge.reinstate import appending, as_sentences, is_masked, made_whole, reinstated, with_clauses
 from memory_hygiene.model import Edit
 from memory_hygiene.state.journal import Change
 from memory_hygiene.state.ledger import Answers, Decision, EntryRecord

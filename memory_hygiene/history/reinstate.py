@@ -13,8 +13,8 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.detect.compare import closest
 from memory_hygiene.detect.secrets.masking import has_placeholder
 from memory_hygiene.errors import RefusedError
+from memory_hygiene.history.departures import Departure
 from memory_hygiene.merge.edits.layout import lay_out, store_with
-from memory_hygiene.merge.past import Departure
 from memory_hygiene.model import Document, Edit, Entry, Store
 from memory_hygiene.state.threeway import rebase
 from memory_hygiene.stores.base import EditableHost

@@ -1,4 +1,4 @@
-"""Searches the history for entries: where a text went, and when."""
+"""The entries that have left memory, as the history has them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.model import Entry
 from memory_hygiene.state.history import Commit
-from memory_hygiene.text.inert import one_line
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,36 +48,3 @@ def _fold(text: str) -> str:
 
 def contains(text: str, wanted: str) -> bool:
     return _fold(wanted) in _fold(text)
-
-
-def _how(study: Study, departure: Departure) -> str:
-    commit = departure.commit
-    if commit is None:
-        return "since the last audit, outside a merge"
-    if not commit.merge or commit.kind == "before":
-        return f"by {commit.when:%Y-%m-%d}, outside a merge"
-    merge = study.ledger.merge(commit.merge)
-    decision = next((one for one in (merge["decisions"] if merge else ()) if departure.id in one["ids"]), None)
-    what = f": {decision['action']} to {', '.join(decision['destinations']) or 'the history alone'}" if decision else ""
-    return f"on {commit.when:%Y-%m-%d}, in {commit.kind} {commit.merge}{what}"
-
-
-def find(context: StoreContext, wanted: str) -> list[str]:
-    """Lines for the user; none if the text is nowhere."""
-    study = context.study(context.load(), context.ledger())
-    lines = [f"Now in {item.label}: {one_line(item.text, 300)}" for item in study.items if contains(item.text, wanted)]
-    around = [(f"the skill {skill.name}", skill.body) for skill in study.surroundings.skills or ()]
-    around += [(passage.name, passage.text) for passage in study.surroundings.passages]
-    lines += [
-        f"Now in {one_line(name)}"
-        for name, text in around
-        if contains(text, wanted) and contains(study.masker(text).text, wanted)
-    ]
-    for departure in departures(context, study):
-        if contains(text := study.masker(departure.entry.text).text, wanted):
-            lines += [
-                f"Left {one_line(departure.entry.file)} {one_line(_how(study, departure))}",
-                f"  {one_line(text, 600)}",
-                f"  To bring it back: {study.restore_command([departure.id])}",
-            ]
-    return lines

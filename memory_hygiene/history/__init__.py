@@ -1,0 +1,1 @@
+"""Looks back and goes back: diff, find, undo, restore and purge."""
