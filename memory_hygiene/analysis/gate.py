@@ -29,6 +29,9 @@ class Gap:
     start: int
     masked: Masked
 
+    def line_of(self, offset: int) -> int:
+        return self.line + self.masked.text.count("\n", 0, offset)
+
 
 @dataclass(frozen=True, slots=True)
 class Gated:
@@ -75,7 +78,7 @@ def pass_gate(store: Store, purged: list[Purged], known: Iterable[str] = ()) -> 
     if parts:
         masked = [_with_parts_named(one, parts) for one in masked]
     secrets = [secret for one in masked for secret in one.secrets]
-    counts = Counter(secret.value for secret in secrets if not secret.personal and is_distinctive(secret.value))
+    counts = Counter(secret.value for secret in secrets if secret.spreads and not secret.personal)
     remembered.keep(repeated | {value for value, count in counts.items() if count > 1}, not store.problems)
 
     masker, masked_gaps = Masker(known, secrets), masked[len(entries) :]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from memory_hygiene.analysis.hashing import digest
+from memory_hygiene.detect.secrets.known import is_distinctive
+from memory_hygiene.detect.secrets.shapes import Grade, grade
 from memory_hygiene.state.ledger import Purged
 
 
@@ -25,7 +27,7 @@ def _recognised(texts: Iterable[str], records: Sequence[Purged]) -> set[str]:
 
 
 class Remembered:
-    """The values that the owner purged, and those that stand in more than one place.
+    """The values that the owner purged, and the strong ones that stand in more than one place.
 
     The place that called such a value a password may be the first to go. Its record lasts only while memory holds the
     value itself, so it gives nothing more away.
@@ -41,7 +43,9 @@ class Remembered:
 
     def repeated_in(self, texts: Sequence[str]) -> set[str]:
         # Only values of one word are recorded, so each distinct word is read once.
-        return _recognised(set(" ".join(texts).split()), self._repeated) if self._repeated else set()
+        found = _recognised(set(" ".join(texts).split()), self._repeated) if self._repeated else set()
+        # An earlier release may have recorded a name, a path or a price.
+        return {value for value in found if is_distinctive(value) and grade(value) > Grade.NONE}
 
     def keep(self, values: Collection[str], forget_others: bool) -> None:
         """Bring the ledger's list up to date, in memory."""

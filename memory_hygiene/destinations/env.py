@@ -17,18 +17,18 @@ class Names:
     def __init__(self, root: Path | None) -> None:
         self._content = envfile.content(root)
         self._values = envfile.parse(self._content) if envfile.PREFIX in self._content else {}
+        self._names = {value: name for name, value in reversed(self._values.items()) if envfile.is_our_name(name)}
         self._parts: set[str] = set()
 
     def of(self, secret: Secret) -> str:
         if secret.kind == KEY_PART:
             self._parts.add(secret.value)
-        for name, value in self._values.items():
-            if value == secret.value and envfile.is_our_name(name):
-                return name
+        if secret.value in self._names:
+            return self._names[secret.value]
         stem = secret.env_name[:50] if envfile.is_our_name(secret.env_name[:50]) else f"{envfile.PREFIX}SECRET"
         candidates = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(self._values) + 2))
         name = next(name for name in candidates if name not in self._values)
-        self._values[name] = secret.value
+        self._values[name], self._names[secret.value] = secret.value, name
         return name
 
     def survives(self, name: str) -> bool:

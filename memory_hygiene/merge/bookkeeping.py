@@ -32,9 +32,7 @@ def outcome_of(context: StoreContext, study: Study, changes: Sequence[Change]) -
     contents = {change.path: change.after for change in changes if change.memory}
     store = store_with(context.editable, study.store, contents)
     # A secret that leaves for .env is still one wherever else it stands.
-    known = [
-        secret.value for item in study.items for secret in item.masked.secrets if study.masker(secret.value).secrets
-    ]
+    known = [secret.value for item in study.items for secret in item.masked.secrets if secret.spreads]
     return read_store(context.editable, store, context.settings, study.today, study.ledger, known=known)
 
 

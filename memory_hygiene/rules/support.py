@@ -81,17 +81,3 @@ def from_twins(study: Study, rule: Literal["duplicate", "contradiction"], verb: 
                 related=(twins.keep.ref,),
                 subject=twins.keep.record.get("origin", twins.keep.id),
             )
-
-
-def from_masks(study: Study, rule: str, severity: Severity, advice: str, personal: bool) -> Iterator[Finding]:
-    for item in study.items:
-        if item.masked.secrets and (found := [one for one in item.masked.secrets if one.personal == personal]):
-            kinds = ", ".join(dict.fromkeys(secret.kind for secret in found))
-            spans = tuple(secret.span for secret in found)
-            yield item.finding(rule, severity, f"In plain text: {kinds}. {advice}", spans=spans)
-    for gap in study.gaps:
-        for secret in gap.masked.secrets:
-            if secret.personal == personal:
-                line = gap.line + gap.masked.text.count("\n", 0, secret.span[0])
-                message = f"In plain text, outside any entry: {secret.kind}. Remove it by hand."
-                yield Finding(rule, severity, gap.file, message, line=line, subject=secret.kind)

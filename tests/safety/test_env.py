@@ -20,6 +20,11 @@ def only_proposal(store):
     return proposal
 
 
+def approve_all(store):
+    file, plan = make_plan(store)
+    run("apply", file, "--approve", ",".join(one["id"] for one in plan["proposals"]), "--direct", expect=0)
+
+
 def test_the_value_moves_and_memory_keeps_its_name(tmp_path):
     home = hermes_home(tmp_path / "home", [ENTRY])
     assert "Rotate" in only_proposal(home)["reason"]
@@ -122,7 +127,7 @@ def test_an_edited_plan_sets_no_other_variable(tmp_path, text):
 def test_neither_a_moved_default_nor_a_setting_of_the_owners_is_hunted_elsewhere(tmp_path):
     memory = ["The router password is admin.", "The admin console has 1024MB of memory."]
     home = hermes_home(tmp_path / "home", memory, files={".env": "MEMORY_LIMIT=1024MB\n"})
-    merge_all(home)
+    approve_all(home)
     assert entries(home) == ["The router password is $MEMORY_ROUTER_PASSWORD.", memory[1]]
     assert flagged(home, now=NEXT_DAY) == set()
 
@@ -144,3 +149,82 @@ def test_copies_in_backups_and_the_fact_store_are_reported_after_the_move(tmp_pa
     merge_all(home)
     copies = {one["file"] for one in findings(home, now=NEXT_DAY) if one["rule"] == "secret"}
     assert copies == {"memories/MEMORY.md.bak.1766000000", "memory_store.db (fact 2)"}
+
+
+def secret_findings(store, **options):
+    return [one for one in findings(store, **options) if one["rule"] == "secret"]
+
+
+def test_a_doubtful_value_is_a_warning_whose_move_is_only_offered(tmp_path):
+    memory = ["The shed wifi password is marigold.", "She grows marigold by the shed."]
+    home = hermes_home(tmp_path / "home", memory)
+    assert [(one["entry"], one["severity"]) for one in secret_findings(home)] == [(1, "warning")]
+    merge_all(home)
+    assert entries(home) == memory
+    approve_all(home)
+    assert dotenv_values(home / ".env") == {"MEMORY_SHED_PASSWORD": "marigold"}
+
+
+def test_beside_a_strong_value_a_doubtful_one_stays(tmp_path):
+    home = hermes_home(tmp_path / "home", [f"{ENTRY} The shed password is marigold."])
+    merge_all(home)
+    assert entries(home) == ["The router password is $MEMORY_ROUTER_PASSWORD. The shed password is marigold."]
+
+
+def test_a_doubtful_value_is_not_remembered_from_night_to_night(tmp_path):
+    memory = ["Kiosk (ines/Larkspur482).", "Till (omar/Larkspur482).", "The boat is Larkspur482."]
+    home = hermes_home(tmp_path / "home", memory)
+    for night in ({}, {"now": NEXT_DAY}):
+        found = secret_findings(home, **night)
+        assert [(one["entry"], one["severity"]) for one in found] == [(1, "warning"), (2, "note")]
+
+
+def test_one_value_is_one_finding_and_is_named_after_its_best_place(tmp_path):
+    home = hermes_home(tmp_path / "home", [f"Attic switch: {PASSWORD}", ENTRY], [f"Likes to reuse {PASSWORD} a lot."])
+    found = secret_findings(home)
+    assert [one["severity"] for one in found] == ["note", "error", "note"]
+    assert len(found[1]["related"]) == 2
+    merge_all(home)
+    assert dotenv_values(home / ".env") == {"MEMORY_ROUTER_PASSWORD": PASSWORD}
+    assert secret_findings(home, now=NEXT_DAY) == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sshpass -p '{}' ssh pi@shed",
+        "mysql -u app -p{} shop",
+        "mysql -u app -p'{}' shop",
+        "psql 'postgres://app:{}@db/shop'",
+        """http db/login --raw '{{"password": "{}"}}'""",
+        """mysql -e "ALTER USER app IDENTIFIED BY '{}'" shop""",
+        "PGPASSWORD={0} tar cf {0}old.tar notes",
+    ],
+)
+def test_a_shell_reads_a_command_as_it_did_before_the_move(tmp_path, command):
+    def arguments(line, variables):
+        script = f"printf '%s\\n' {line}"
+        return subprocess.run(["/bin/sh", "-c", script], env=variables, capture_output=True, check=True).stdout
+
+    before = command.format("vexMorb" + "4171")
+    home = hermes_home(tmp_path / "home", [f"Ines's way in: `{before}`"])
+    merge_all(home)
+    after = entries(home)[0].split("`")[1]
+    assert "vexMorb" not in after
+    assert arguments(after, dotenv_values(home / ".env")) == arguments(before, {})
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "The shed password is:\n\n{}",
+        "The shed password is:\n\n```text\n{}\n```",
+        "**Accounts**\n\n| Box | Password |\n|---|---|\n| shed | {} |",
+        "These are in use:\n\n| Box | Password |\n|---|---|\n| shed | {} |",
+    ],
+)
+def test_a_value_that_an_earlier_block_announces_moves(tmp_path, block):
+    store = write_files(tmp_path / "notes", {"MEMORY.md": f"# Memory\n\n{block.format('vexMorb' + '4171')}\n"})
+    merge_all(store)
+    assert list(dotenv_values(store / ".env").values()) == ["vexMorb4171"]
+    assert "vexMorb" not in (store / "MEMORY.md").read_text()

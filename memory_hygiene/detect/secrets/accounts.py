@@ -1,71 +1,75 @@
-"""Passwords written beside a user name: `admin / X`, `deploy:X`."""
+"""Passwords that no word announces: one beside a user name, as in `admin / X`, or one that can be nothing else."""
 
+from bisect import bisect_right
+
+from memory_hygiene.detect.secrets.hits import Evidence, Hit, doubtful_if, strong_if
 from memory_hygiene.detect.secrets.lists import words
-from memory_hygiene.detect.secrets.shapes import Grade, grade, is_hex, is_plain_word
-from memory_hygiene.detect.secrets.tokens import value_at
-from memory_hygiene.model import Span
+from memory_hygiene.detect.secrets.shapes import Grade, grade, is_hex, is_random
+from memory_hygiene.detect.secrets.tokens import Token, value_at
+from memory_hygiene.detect.secrets.view import View
 from memory_hygiene.text.patterns import pattern
 
-_PAIR = r"""(?a)(?<![\w./:@~$+-])([A-Za-z][\w.@+\\-]{0,50}+)[`'"*]{0,2}( ?/ ?|:| : | \| )(?=[^\s/])"""
-_ODD_WORD = r"(?a)(?<![^\s(`\"'/：])(?=[\w.-]{0,30}+[!@#$%&])([\w.!@#$%&^?-]{8,40}+)(?![^\s)`\"',;，。])"
+_SEPARATOR = r"""(?:/ ?| / |:| : )(?=[`'"*]{0,2}[^\s/]{4})"""
+_NAME = r"""(?a)(?<![\w./@~$+\\-])([A-Za-z][\w.@+-]{0,50}+)[`'"*]{0,2}$"""
+_ODD_WORD = r"(?a)(?<![^\s(`\"'：])(?=[\w.-]{0,30}+[!@#$%&])([\w.!@#$%&^?-]{9,40}+)(?![^\s)`\"',;，。])"
 # Other things that mix the classes: Sheet1!A1, Name#1234, Class#method2, %Y%m, R&D, user@Host1, $var1, Python3!
 _NOTATION = (
-    r"![A-Z$]{1,3}\$?\d+$|#\d{4}$|^[\w.-]+#[A-Za-z_][\w.-]*$|%|[A-Z]&[A-Z](?![a-z])|^[\w.-]*@[\w.-]+$|^[$#!&]|\.\$"
-    r"|\$[A-Za-z_]{3}|^[\w.-]*\D\d?[!?]+$|\d\.\d|\?\w"
+    r"![A-Z$]{1,3}\$?\d+$|^[A-Za-z]+#\d{4}$|^[\w.-]+#[a-z_][\w.-]*$|%|[A-Z]&[A-Z](?![a-z])|^[\w.-]*@[\w.-]+$|^[$#!&]"
+    r"|\.\$|\$[A-Za-z_]{3}|^[\w.-]*\D\d?[!?]+$|\d\.\d|\?\w"
 )
-_REACH = 70
+_REACH = 70  # characters from a cue to its pair
+_PAIR_CUES = ("login", "access", "password", "pass")
 
 
-def pairs(text: str, cue_end: int, firm: bool) -> list[Span]:
-    """`text` starts with a cue, which may itself be the name. A `firm` cue, such as "login", speaks of credentials."""
-    spans = []
-    for match in pattern(_PAIR).finditer(text, 0, cue_end + _REACH):
-        name, separator = match.groups()
-        gap = text[cue_end : match.start()]
-        value = value_at(text, match.end())
-        if pattern(r"\n|\. ").search(gap.lstrip(": \n")):
-            break
-        if value is None or (is_hex(value.text) and len(value.text) in (7, 12, 40)):
+def find_pairs(view: View, announced: bool = False) -> list[Hit]:
+    """`announced` says that the whole text stands under a title such as "Logins"."""
+    text, hits = view.text, []
+    cues = [cue for cue in view.cues if cue.kind in _PAIR_CUES]
+    ends = [cue.end for cue in cues]
+    for separator in pattern(_SEPARATOR).finditer(text):
+        at = separator.start()
+        name = pattern(_NAME).search(text, max(0, at - 54), at)
+        if not name or name[1].lower() in words("password", "pass", "user") or pattern(r"\d\.\d").search(name[1]):
             continue
-        if separator == ":" and pattern(r"\d\.\d").search(name):  # a model or an image, and its tag
-            continue
-        usual = name.lower() in words("account name") or (name == "user" and separator == " / ")
-        direct = len(gap.split()) <= 1 or gap.rstrip(" `'\"*(").endswith((":", " is", " are", " as", " with", "="))
-        if match.start() < cue_end and not usual:  # "login:maria" names a user, and "ssh/config2" a file
-            direct = False
-        level = grade(value.text)
-        if level == Grade.WORD:
-            told = value.text in words("default") or (firm and direct and not is_plain_word(value.text))
-            fits = usual and told and separator != " | " and (firm or value.text == name)
-        elif level == Grade.NUMBER:
-            fits = "/" in separator and direct and (usual or firm) and value.text.isdigit()
-        else:
-            fits = level >= _needed(firm, direct, usual, separator)
-        if fits:
-            spans.append((value.start, value.end))
-    return spans
+        if value := value_at(text, separator.end()):
+            cue = cues[index - 1] if (index := bisect_right(ends, name.start())) else None
+            gap = text[cue.end : name.start()] if cue and name.start() - cue.end < _REACH else "\n"
+            kind = "login" if announced else cue.kind if cue and not pattern(r"\n|\. ").search(gap) else ""
+            direct = kind == "login" and (len(gap.split()) <= 1 or gap.rstrip(" `'\"*(").endswith(":"))
+            bracketed = text[name.start() - 1 : name.start()] == "(" and text[value.end :][:2].lstrip(".")[:1] == ")"
+            if evidence := _evidence(name[1], separator[0], value, kind, direct, bracketed):
+                hits.append(Hit(value.start, value.end, "password", False, evidence))
+    return hits
 
 
-def _needed(firm: bool, direct: bool, usual: bool, separator: str) -> Grade:
-    if not direct or separator == " | ":
-        return Grade.LIKELY if (firm or usual) and "/" in separator else Grade.STRONG
-    if firm:
-        return Grade.NAME if usual else Grade.MIXED
-    return Grade.MIXED if usual and separator == " / " else Grade.LIKELY
-
-
-def uncued(text: str) -> list[Span]:
-    """With no cue at all: the second half of a pair, or a word that mixes all four classes of character."""
-    spans = []
-    if pattern(r"[!@#$%&](?:(?<=[A-Za-z0-9].)|[A-Za-z0-9]{6})").search(text) is None:
-        return []
-    for match in pattern(_ODD_WORD).finditer(text):
-        value = match[1].rstrip(".")
-        paired = pattern(r"(?<![^\s(`])[a-z][\w.@-]{1,40}`? ?/ ?`?$").search(
-            text[max(0, match.start() - 50) : match.start()]
+def _evidence(name: str, separator: str, value: Token, cue: str, direct: bool, bracketed: bool) -> Evidence:
+    """`cue` is the kind of the last cue before it in its sentence. `direct`: it follows "login:" or the like."""
+    level, slash = grade(value.text), "/" in separator
+    account = name.lower() in words("account-name") or "@" in name[1:]
+    if level == Grade.STRONG and (account or cue or (slash and not pattern(_NOTATION).search(value.text))):
+        return strong_if(account or cue == "login")
+    if level == Grade.LIKELY and not is_hex(value.text):
+        if cue == "login" and (account or direct or slash):
+            return strong_if(account or direct)
+        chosen = slash and not is_random(value.text)
+        return doubtful_if(
+            (account and (slash or not value.text.islower()))
+            or (chosen and (bracketed or (cue and separator == " / ")))
         )
-        mixed = len(value) >= 9 and not value.islower() and not value.isupper() and not pattern(_NOTATION).search(value)
-        alone = text[match.start() - 1 : match.start()] != "/"
-        if (paired or (mixed and alone)) and len(value) >= 8 and grade(value) == Grade.STRONG:
-            spans.append((match.start(), match.start() + len(value)))
-    return spans
+    if direct and (slash or account) and level in (Grade.NUMBER, Grade.MIXED):
+        return doubtful_if(account or separator == " / ")
+    return doubtful_if(direct and account and slash and value.text in words("default"))
+
+
+def find_unannounced(text: str) -> list[Hit]:
+    """Words that mix capitals, small letters, digits and symbols."""
+    if pattern(r"[!@#$%&](?<=[A-Za-z0-9].)").search(text) is None:
+        return []
+    found = ((match.start(), match[1].rstrip(".")) for match in pattern(_ODD_WORD).finditer(text))
+    return [
+        Hit(start, start + len(value), "password", False, Evidence.DOUBTFUL)
+        for start, value in found
+        if value not in (value.lower(), value.upper())
+        and grade(value) == Grade.STRONG
+        and not pattern(_NOTATION).search(value)
+    ]

@@ -2,10 +2,18 @@
 
 import re
 from bisect import bisect_left
+from enum import IntEnum
 from typing import NamedTuple
 
 PLACEHOLDER = re.compile(r"\[SECRET-[0-9]+\]")
 KEY_PART = "part of a private key"  # the kind of a secret that is of no use alone
+
+
+class Evidence(IntEnum):
+    NONE = 0
+    DOUBTFUL = 1
+    COPY = 2  # of a value that has strong evidence in another place
+    STRONG = 3
 
 
 class Hit(NamedTuple):
@@ -13,6 +21,19 @@ class Hit(NamedTuple):
     end: int
     kind: str
     personal: bool = False
+    evidence: Evidence = Evidence.STRONG
+
+
+def strong_if(condition: object) -> Evidence:
+    return Evidence.STRONG if condition else Evidence.DOUBTFUL
+
+
+def doubtful_if(condition: object) -> Evidence:
+    return Evidence.DOUBTFUL if condition else Evidence.NONE
+
+
+def shifted(hits: list[Hit], offset: int) -> list[Hit]:
+    return [Hit(hit.start + offset, hit.end + offset, *hit[2:]) for hit in hits]
 
 
 def apart_from(hits: list[Hit], others: list[Hit]) -> list[Hit]:
@@ -29,7 +50,8 @@ def merge(hits: list[Hit]) -> list[Hit]:
     for _, rank, hit in sorted((hit[0], rank, hit) for rank, hit in enumerate(dict.fromkeys(hits))):
         if merged and hit.start < (last := merged[-1]).end:
             namer, best = (hit, rank) if rank < best else (last, best)
-            merged[-1] = Hit(last.start, max(last.end, hit.end), namer.kind, namer.personal)
+            evidence = max(last.evidence, hit.evidence)
+            merged[-1] = Hit(last.start, max(last.end, hit.end), namer.kind, namer.personal, evidence)
         else:
             merged.append(hit)
             best = rank

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from memory_hygiene.detect.secrets.hits import Hit
+from memory_hygiene.detect.secrets.hits import Evidence, Hit
 from memory_hygiene.detect.secrets.lists import words
 from memory_hygiene.detect.secrets.view import View
 from memory_hygiene.text.patterns import pattern
@@ -19,7 +19,7 @@ def is_distinctive(value: str) -> bool:
         return False
     if value.isdigit():
         return len(value) >= 6 and len(set(value)) > 2 and not value.endswith("000")
-    if value.isalpha() and (value.islower() or value.istitle() or value.isupper()):
+    if value.isalpha():
         return len(value) >= 13
     return len(value) >= 6
 
@@ -48,28 +48,25 @@ class KnownValues:
                 if start >= covered and text[end - _EDGE : end] in tails:
                     label = self._labels.get(text[start:end])
                     if label and _stands_alone(text, start, end):
-                        hits.append(Hit(start, end, *label))
+                        hits.append(Hit(start, end, *label, Evidence.COPY))
             if hits and hits[-1].start == start and hits[-1].end - start > _NEAR:
                 covered = hits[-1].end  # or a long periodic value would be compared at every step
         return hits
 
 
 def repeats(text: str, hits: list[Hit]) -> list[Hit]:
-    """Further copies of what was found in `text`: anywhere if distinctive, else only close by on its line."""
-    if not hits:
-        return []
-    labels = {text[start:end]: (kind, personal) for start, end, kind, personal in reversed(hits)}
-    everywhere = {value: label for value, label in labels.items() if is_distinctive(value)}
-    found = KnownValues(everywhere).find(text)
-    starts = {hit.start for hit in hits}
-    for start, end, kind, personal in hits:
-        value = text[start:end]
+    """Further copies of what was found in `text`: anywhere if strong and distinctive, else close by on its line."""
+    strong = {text[hit.start : hit.end]: (hit.kind, hit.personal) for hit in hits if hit.evidence > Evidence.DOUBTFUL}
+    everywhere = {value: label for value, label in strong.items() if is_distinctive(value)}
+    found = KnownValues(everywhere).find(text) if everywhere else []
+    for hit in hits:
+        start, value = hit.start, text[hit.start : hit.end]
         if value in everywhere or len(value) < _EDGE or value.lower() in words("default"):
             continue
-        for copy in (text.rfind(value, max(0, start - _NEAR), start), text.find(value, end, end + _NEAR)):
-            new = copy >= 0 and copy not in starts and "\n" not in text[min(copy, start) : max(copy, start)]
-            if new and _stands_alone(text, copy, copy + len(value)):
-                found.append(Hit(copy, copy + len(value), kind, personal))
+        for copy in (text.rfind(value, max(0, start - _NEAR), start), text.find(value, hit.end, hit.end + _NEAR)):
+            near = copy >= 0 and "\n" not in text[min(copy, start) : max(copy, start)]
+            if near and _stands_alone(text, copy, copy + len(value)):
+                found.append(hit._replace(start=copy, end=copy + len(value)))
     return found
 
 
@@ -79,7 +76,7 @@ def _search(text: str, value: str, label: tuple[str, bool]) -> list[Hit]:
     while start >= 0:
         end = start + len(value)
         if _stands_alone(text, start, end):
-            hits.append(Hit(start, end, *label))
+            hits.append(Hit(start, end, *label, Evidence.COPY))
         start = text.find(value, end)
     return hits
 

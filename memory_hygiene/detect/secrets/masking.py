@@ -7,7 +7,7 @@ from itertools import count
 
 from memory_hygiene.detect.secrets import find_secrets
 from memory_hygiene.detect.secrets.contacts import find_contacts
-from memory_hygiene.detect.secrets.hits import PLACEHOLDER, Hit, merge
+from memory_hygiene.detect.secrets.hits import PLACEHOLDER, Evidence, Hit, merge
 from memory_hygiene.detect.secrets.known import KnownValues, is_distinctive, repeats
 from memory_hygiene.detect.secrets.naming import env_name
 from memory_hygiene.detect.secrets.view import View
@@ -29,11 +29,17 @@ class Secret:
     span: Span  # of the placeholder, in the masked text
     env_name: str  # a hint, not unique
     strong: bool = True  # False for a doubtful hit: a warning, masked only where it stands, and its move only offered
+    copy: bool = False  # known only because the same value is a secret in another place
+
+    @property
+    def spreads(self) -> bool:
+        """Whether the value is masked in other entries too."""
+        return self.strong and is_distinctive(self.value)
 
 
 @dataclass(frozen=True, slots=True)
 class Contact:
-    """An e-mail address or a phone number. It is not masked."""
+    """An e-mail or street address, a phone number or a birth date. It is not masked."""
 
     kind: str
     span: Span  # in the masked text
@@ -49,13 +55,13 @@ class Masked:
 class Masker:
     """Masks any number of texts. `known` values are masked wherever they stand, short ones as whole words.
 
-    `found` takes the secrets of texts masked earlier. They keep their kind, and those that could be an ordinary
-    word or number are left out.
+    `found` takes the secrets of texts masked earlier. They keep their kind, and those that are doubtful, or could
+    be an ordinary word or number, are left out.
     """
 
     def __init__(self, known: Collection[str] = (), found: Iterable[Secret] = ()) -> None:
         labels = dict.fromkeys(known, ("secret", False))
-        labels |= {secret.value: (secret.kind, secret.personal) for secret in found if is_distinctive(secret.value)}
+        labels |= {secret.value: (secret.kind, secret.personal) for secret in found if secret.spreads}
         self._known = KnownValues(labels)
 
     def __call__(self, text: str, context: str = "") -> Masked:
@@ -82,23 +88,25 @@ _PLAIN = Masker()
 
 
 def mask(text: str, context: str = "", known: Collection[str] = ()) -> Masked:
-    """Mask one entry or a whole file. `context` is the header row of its table, or its heading path."""
+    """Mask one entry or a whole file. `context` is the entry's: the headings above it, and its table's header row."""
     return (Masker(known) if known else _PLAIN)(text, context)
 
 
 def mask_all(texts: Sequence[str], contexts: Sequence[str] | None = None, known: Collection[str] = ()) -> list[Masked]:
-    """Mask each text, and in all of them the distinctive values found in any."""
+    """Mask each text, and in all of them the strong, distinctive values found in any."""
     pairs = list(zip(texts, [""] * len(texts) if contexts is None else contexts, strict=True))
     alone = Masker(known)
     results = [alone(*pair) for pair in pairs]
-    found = [secret for result in results for secret in result.secrets]
+    found = [secret for result in results for secret in result.secrets if secret.spreads]
     if not found:
         return results
     together = Masker(known, found)
-    return [
-        together(*pair) if together.finds_known(result.text) else result
-        for pair, result in zip(pairs, results, strict=True)
-    ]
+
+    def may_change(result: Masked) -> bool:
+        doubted = (secret.value for secret in result.secrets if not secret.strong)
+        return any(map(together.finds_known, (result.text, *doubted)))
+
+    return [together(*pair) if may_change(result) else result for pair, result in zip(pairs, results, strict=True)]
 
 
 def refill(text: str, masked: Masked) -> str:
@@ -112,6 +120,12 @@ def refill(text: str, masked: Masked) -> str:
                 "Remove the placeholder, or make a new plan.",
             )
     return PLACEHOLDER.sub(lambda match: values[match[0]], text)
+
+
+def described(secrets: Iterable[Secret]) -> str:
+    """Their kinds in words: "a password and an API key"."""
+    kinds = dict.fromkeys("password or key" if secret.kind == "secret" else secret.kind for secret in secrets)
+    return " and ".join(f"{'an' if kind[0] in 'aeioAEIO' else 'a'} {kind}" for kind in kinds)
 
 
 def has_placeholder(text: str) -> bool:
@@ -154,10 +168,12 @@ def _render(text: str, hits: list[Hit]) -> Masked:
         spans.append((start, length))
     result = "".join(parts) + text[done:]
     names: dict[str, str] = {}
+    strong = {text[hit.start : hit.end] for hit in hits if hit.evidence > Evidence.DOUBTFUL}
     secrets = []
     for hit, span in zip(hits, spans, strict=True):
         value = text[hit.start : hit.end]
         if value not in names:
             names[value] = env_name(result, span, hit.kind)
-        secrets.append(Secret(placeholders[value], value, hit.kind, hit.personal, span, names[value]))
+        evidence = value in strong, hit.evidence == Evidence.COPY
+        secrets.append(Secret(placeholders[value], value, hit.kind, hit.personal, span, names[value], *evidence))
     return Masked(result, tuple(secrets))

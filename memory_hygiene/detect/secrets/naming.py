@@ -30,6 +30,6 @@ def _subject(text: str, taken: list[str]) -> str:
     found = pattern(r"(?<![A-Za-z0-9\u0300-\u036f])[A-Za-z]{2,20}+(?![0-9\u0300-\u036f])").findall(plain)
     for word in found:
         lower: str = word.lower()
-        if lower not in taken and not lower.endswith("ed") and not any(lower in words(name) for name in _DULL):
+        if lower not in taken and lower not in words(*_DULL):
             return lower
     return ""

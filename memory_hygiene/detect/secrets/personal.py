@@ -50,7 +50,7 @@ def _cards(view: View) -> Iterator[Hit]:
         if not pattern(_ISSUERS).fullmatch(digits) or not _luhn(digits):
             continue
         before = _words_before(view, match.start())
-        sample = len(set(digits)) <= 4 and not {"test", "testing", "sandbox", "dummy", "stripe"}.isdisjoint(before)
+        sample = len(set(digits)) <= 4 and not words("test-card").isdisjoint(before)
         named = _is_labelled(view, match.start()) or (before[-1:] == ["id"] and words("card").isdisjoint(before))
         if not sample and not named:
             yield Hit(match.start(), end, "card number", personal=True)

@@ -1,130 +1,84 @@
-"""Reads on from a cue and says how closely each possible value is tied to it."""
+"""Reads the sentence of a cue, and says how closely each of its words is tied to the cue."""
 
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
-from memory_hygiene.detect.secrets.lists import words
 from memory_hygiene.detect.secrets.tokens import Token, tokens
 
-_REACH = 18  # words
+_REACH = 22  # tokens
 _EDGE = Token("stop", 0, 0, "")
-_DASHES = ("|", "—", "–", "-")
 
 
 class Tie(IntEnum):
-    FAR = 0  # password is in the vault, item X
-    LOOSE = 1  # password, which he chose himself, X
-    LINKED = 2  # password he gave me is X
-    ADJACENT = 3  # password X
+    NONE = 0  # password for X; password is set, user X
+    NEAR = 1  # password, which he chose himself, X
+    LINKED = 2  # password he gave me is X; set the password to X
+    ADJACENT = 3  # password X; password → X
     STATED = 4  # password is X; password for the NAS: X
 
 
 class Candidate(NamedTuple):
     token: Token
     tie: Tie
-    previous: Token = _EDGE  # the last word before it; none where it follows the cue
-    following: Token = _EDGE
+    previous: Token
+    following: Token
 
     @property
     def ends_clause(self) -> bool:
-        return self.following.role in ("pause", "stop", "line") or self.following.text in _DASHES
+        return self.following.role in ("pause", "stop", "dash")
 
 
-def is_link(token: Token) -> bool:
-    if token.role == "script":
-        return token.text.rstrip("了").endswith(tuple(word for word in words("copula") if word >= "\u0e00"))
-    return token.role == "link" or token.among("copula")
-
-
-def candidates(text: str, tie: Tie = Tie.ADJACENT, changed: bool = False) -> Iterator[Candidate]:
-    """Each word of `text`, which follows a cue. `changed` says that a verb such as "set" stands before the cue."""
-    found = [*tokens(text), _EDGE, _EDGE]
-    reader = _Reader(tie, changed)
-    for token, following, later in zip(found, found[1:], found[2:], strict=False):
-        if token.text == "§" or reader.count > _REACH or reader.stops > 1:
+def after_cue(text: str) -> Iterator[Candidate]:
+    """Each word of `text`, which follows a cue, up to the end of the sentence or a word such as "vault"."""
+    sentence = takewhile(lambda token: token.role != "stop", islice(tokens(text), _REACH))
+    tie, on_link = Tie.ADJACENT, Tie.STATED  # of the next word, and of the word after the next "is" or ":"
+    previous, bracketed = _EDGE, False
+    for token, following in pairwise([*sentence, _EDGE]):
+        if token.among("elsewhere") and not (on_link == Tie.STATED and following.is_link and not previous.is_link):
             return
-        if candidate := reader.take(token, following, later):
-            yield candidate
-
-
-class _Reader:
-    def __init__(self, tie: Tie, changed: bool) -> None:
-        self.tie = tie  # of the next word
-        self.on_link = Tie.STATED if tie >= Tie.ADJACENT else Tie.LINKED  # of a word after the next "is" or ":"
-        self.floor = Tie.LOOSE  # of any other word
-        self.changed = changed
-        self.count = self.stops = 0
-        self.linked = self.labelled = self.bracketed = self.purpose = False
-        self.previous = _EDGE
-
-    def take(self, token: Token, following: Token, later: Token) -> Candidate | None:
-        self.changed = self.changed or token.among("change")
-        if token.role == "line" and self.linked and not self.count:
-            self.tie = Tie.LINKED if later.role in ("line", "stop") or following.text.startswith("`") else Tie.LOOSE
-            self.on_link = min(self.on_link, Tie.LOOSE)
-        elif token.role in ("stop", "line"):
-            self._end_sentence(following)
-        elif token.role == "pause":
-            self._pause(token)
-        elif token.role == "script":
-            self._script(token)
-        elif is_link(token) or (self.changed and token.among("to")):
-            weak = token.text in ("|", "are", "were") or not is_link(token)
-            self.tie = Tie.FAR if self.labelled else min(self.on_link, Tie.LINKED) if weak else self.on_link
-            self.linked = True
-        elif not (token.among("filler") or token.among("door")) or (self.count and not self.linked):
-            return self._word(token, following, later)
-        return None
-
-    def _end_sentence(self, following: Token) -> None:
-        self.stops += 1
-        self.tie = self.floor = Tie.FAR
-        self.on_link = Tie.LOOSE if following.text.lower() in ("it", "it's", "new", "now") else Tie.FAR
-        self.linked = self.labelled = False
-
-    def _pause(self, token: Token) -> None:
-        if token.text in "(（" or self.bracketed:  # an aside does not end the statement
-            self.bracketed = token.text in "(（"
-            self.tie = min(self.tie, Tie.LOOSE) if self.count else self.tie
+        if token.is_link or token.role == "dash":
+            tie = _tie_after_link(token, previous, on_link)
+        elif token.role == "pause":  # an aside in brackets does not end the statement, and a comma does
+            on_link = on_link if bracketed or token.text in "(（" else min(on_link, Tie.LINKED)
+            bracketed = token.text in "(（"
+            tie = Tie.LINKED if bracketed and previous is _EDGE else Tie.NEAR
+        elif token.among("filler", "door") and tie >= Tie.ADJACENT:
+            continue
         else:
-            self.tie, self.on_link = self.floor, min(self.on_link, Tie.LOOSE)
-        self.labelled = False
+            # In "password db01: X" the first word names what the password is for.
+            names_target = previous is _EDGE and (following.role == "link" or token.role == "script")
+            yield Candidate(token, Tie.NONE if names_target else tie, previous, following)
+            if tie >= Tie.ADJACENT and not names_target and not _opens_purpose(token, previous):
+                on_link = Tie.LINKED
+            tie = _tie_after_word(token)
+        previous = token
 
-    def _script(self, token: Token) -> None:
-        """A run of Chinese or the like is many words, of which the last decides."""
-        self.count += 1 + len(token.text) // 3
-        if token.among("elsewhere"):
-            self.floor = self.on_link = Tie.FAR
-        self.labelled = token.text.rstrip("是为為は").endswith(tuple(words("label")))
-        self.linked = is_link(token)
-        self.tie = Tie.FAR if self.labelled else self.on_link if self.linked else min(self.floor, self.on_link)
-        self.previous = token
 
-    def _word(self, token: Token, following: Token, later: Token) -> Candidate:
-        # In "password db01: X" the first word names what the password is for.
-        heads = not self.linked and is_link(following) and following.text not in _DASHES and later is not _EDGE
-        heads = heads and (following.role == "link" or token.text.isalpha() or not later.text.isalpha())
-        candidate = Candidate(token, min(self.tie, Tie.LOOSE) if heads else self.tie, self.previous, following)
-        lower = token.text.lower()
-        if token.among("preposition"):
-            self.purpose = token.among("purpose")
-        # "For the vault is X" names what the secret opens, where "is in the vault" names its place.
-        opened = self.purpose and self.on_link == Tie.STATED and is_link(following)
-        if token.among("elsewhere") and not opened:
-            self.floor = self.on_link = Tie.FAR
-        elif self.linked or lower in ("but", "or") or (lower == "and" and self.on_link < Tie.STATED):
-            self.on_link = min(self.on_link, Tie.LOOSE)
-        elif not (self.count or self.bracketed or heads or token.among("preposition") or token.among("target")):
-            self.on_link = min(self.on_link, Tie.LINKED)
-        # "for the admin user is X" and "for the server: X" still speak of the cue.
-        self.labelled = token.among("label") and (self.on_link < Tie.LINKED or not is_link(following))
-        governed = token.among("preposition") or (token.among("article") and self.previous.among("preposition"))
-        if self.labelled or (governed and not token.among("lead")):
-            self.tie = Tie.FAR
-        else:
-            self.tie = Tie.LINKED if lower in ("type", "enter") and self.floor > Tie.FAR else self.floor
-        self.count += 1
-        self.linked = False
-        self.previous = token
-        return candidate
+def _opens_purpose(token: Token, previous: Token) -> bool:
+    """In "password FOR the NAS is X" the statement is still about the password."""
+    return previous is _EDGE and token.among("preposition", "target")
+
+
+def _tie_after_link(link: Token, previous: Token, on_link: Tie) -> Tie:
+    if on_link < Tie.STATED and (previous.among("label") or link.among("label")):
+        return Tie.NONE
+    return min(on_link, Tie.ADJACENT) if link.role == "dash" else on_link
+
+
+def _tie_after_word(token: Token) -> Tie:
+    if token.among("lead"):
+        return Tie.LINKED
+    return Tie.NONE if token.among("label", "preposition", "article") else Tie.NEAR
+
+
+def before_cue(text: str) -> Iterator[Candidate]:
+    """The X of "X is the wifi password" and "use X when it asks for a password". `text` precedes the cue."""
+    found = list(takewhile(lambda token: token.role != "stop", reversed(list(tokens(text)))))[::-1]
+    padded = [_EDGE, *found, _EDGE, _EDGE]
+    for previous, token, following, later in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
+        stated = following.among("copula", "lead") and later.among("article")
+        used = previous.among("lead") and following.among("function", "preposition", "lead")
+        if (stated or used) and not previous.among("label") and following.text.isalpha():
+            yield Candidate(token, Tie.NEAR, previous, following)

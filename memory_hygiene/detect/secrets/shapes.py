@@ -1,142 +1,128 @@
 """How much a string looks like a secret, with nothing known of its surroundings."""
 
 from enum import IntEnum
+from functools import cache, lru_cache
 
 from memory_hygiene.detect.secrets.lists import words
 from memory_hygiene.text.patterns import pattern
 
 
 class Grade(IntEnum):
-    NONE = 0  # a path, a variable, a date, a stand-in
-    WORD = 1  # sunflower
+    NONE = 0  # a path, a variable, a date, an id, a stand-in
+    WORD = 1  # sunflower, BlueHeron, correct-horse-battery
     NUMBER = 2  # 482113
-    NAME = 3  # BlueHeron, correct-horse-battery
-    MIXED = 4  # hunter2, db-prod-01
-    LIKELY = 5  # Summer2030, bluewhale42
-    STRONG = 6  # Tr0ub4dor&3
+    MIXED = 3  # hunter2, db-prod-01
+    LIKELY = 4  # Summer2030, m0vienight
+    STRONG = 5  # Tr0ub4dor&3
 
 
+# $NAME, ${name}, {{ name }}, %NAME%, <name>, [name], SOME_NAME, --option, vault:name
 _REFERENCE = (
     r"\$(?:[{(]|env:|(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?:$|[/:.\"']))|\{\{|\{[\w.]*\}|%\(|%[A-Za-z_]+%$|<[^>]*>|<[^\W\d]+$"
-    r"|\[[^\]]*\]|(?![A-Z]+_\d{3,}$)[A-Z][A-Z0-9]*(?:_[A-Z0-9*]+)+=?$|--[a-z]|-[a-zA-Z]$|\w+://|(?:env|file|arn|vault|secret|ref):"
+    r"|\[[^\]]*\]|(?![A-Z]+_\d{3,}$)[A-Z][A-Z0-9]*(?:_[A-Z0-9*]+)+(?:=?$|/)|--[a-z]|-[a-zA-Z]$|(?:env|file|arn|vault|secret|ref):"
 )
-_STAND_IN = (
-    r"\*{3}|[•●…]|\.\.\.|xxxx|^x+$|(?:^|[_ -])(?:your|insert)[_ -]|^(?:my|some|the|enter)[_ -]\D*$"
-    r"|^your[a-z]*$|[_ -]here$|redacted|placeholder|\[secret-\d"
+_MASK = r"\*{3}|[•●…]|\.\.\.|(?i:xxxx|^x+$)|\[SECRET-\d|\$\{?MEMORY_"
+# What is no value, whatever stands before it. Each pattern must match the whole string.
+_HARMLESS = (
+    r".*(?:\]\(|::[A-Za-z]|://|\(\)|\(['\"]|\.[a-z]{2,4}#|`|@(?:tcp|unix)\().*",  # code, a link
+    r"[A-Za-z_][\w.]*[(\[](?:\D*|[\"'].*)|(?:self|os|process|config|settings|args|secrets|env)\.\w.*",  # an expression
+    r"(?:~?/|\.\.?/|(?:[A-Z]:)?\\|@[\w-]+/).*|\.[a-z]+|[\w.-]+/[\w./-]*|[\w.-]*[-_.]\*",  # a path, a package, a glob
+    r"(?:[\w.+-]+@)?(?:[\w-]+\.)+(?:com|org|net|dev|app|local|lan|internal|example|[a-z]{2})(?:[:/].*)?",  # an address
+    r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?(?:[T_-].*)?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d[\w:]{0,5}",  # a date, a time
+    r"v?\d+(?:\.[\dx]+)+(?:[:/]\d+|-?[a-z]{1,5}\d?)?|[\w-]+[@^]v?\d+(?:\.\d+)+",  # a version
+    r"[~≈≥≤<>]?[$€£][\d.,]+[kKM]?(?:[-–/+].*)?|[~≈≥≤<>]\d.*|[\d.,–-]+%(?:[-/].*)?",  # a price, an estimate, a share
+    r"#?\d{1,4}(?:[,.]\d{1,3})?(?:\+|[kKMGsdhxp]|ms|[KMG]i?B|th|st|nd|am|pm)",  # a measure
+    r"[A-Z]{1,5}-\d{1,5}[a-z]?|(?i:pr|issue|bug)#\d+|(?i:ctrl|cmd|alt|shift)[+-].*",  # a ticket, a shortcut
+    r"[a-z]{1,6}-0[0-9a-f]{16}|0x[0-9a-fA-F]{40}|\d{12}-[a-z0-9]{32}|pk_.*|(?i:sha\d+):.*",  # a public id
+    r"[\w-]+(?::[\w-]+){2,}",  # a MAC address, the key of a session or a cache
 )
-_CODE = r"@(?:tcp|unix)\(|.*(?:\]\(|::[A-Za-z]|://|\(\)|\(['\"]|\.[a-z]{2,4}#)|[A-Za-z_][\w.]*[(\[](?:[^\d]*$|[\"'])|(?:self|os|process|config|settings|args|request|var|secrets|env)\.\w"
-_MEASURE = (
-    r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?(?:T[\d:.+Z-]*)?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?(?:/\d\d)?|\d\d?:\d\d[\w:]{0,5}"
-    r"|v?\d+(?:\.[\dx]+)+(?:[:/]\d+|-?[a-z]{1,5}\d?)?|[~<>$€£#]?\d{1,4}(?:[,.]\d{1,3})?(?:[%+]|[kKMGsdhxp]|ms|[KMG]i?B|th|st|nd|am|pm)"
-    r"|[$€£~]\d[\d,.]*"
+# How people make up a password.
+_CHOSEN = (
+    r"^[^\W\d_]{4,}\d{2,}[^\W\d_]*\??$",  # bluewhale42
+    r"[A-Za-z][013457][a-z][-A-Za-z]",  # m0vienight
+    r"^[A-Z][a-z]{2,}(?:[-_.][A-Za-z]{3,})*[-_.]?\d{2,}(?:[-_.]?[A-Za-z]{2,})*$",  # Heron-42-lantern
+    r"^[A-Za-z]{4,}[-_.][A-Z][a-z]{3,}[-_.]?\d+$",  # Peony.Garden4
+    r"^(?:[a-z]{3,}-){2}(?:[a-z]{3,}-\d+|\d+-[a-z]{3,})$",  # river-otter-pancake-71
 )
-_ADDRESS = r"(?:[\w.+-]+@)?(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|local|lan|internal|example|[a-z]{2})(?:[:/].*)?"
-_ORDINARY = ("plain", "elsewhere", "function", "preposition", "filler", "label")
-_ENDINGS = r"..(?:[^e]ed|ing|[^f]ly|[ai]ble|less|ive|ous|ful|ory|tion|ment|[ai]d[ao]|ée?|lich|ig|iert)$|^ge.{3,}t$"
+_PIECES = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
+_SYMBOL = r"[!@#$%^&*]"
 _LONGEST = 200  # a longer value is judged by its start
 
 
 def is_stand_in(value: str) -> bool:
-    """A variable, a template or a mask, where a secret would otherwise stand."""
+    """A variable, a template, a mask or a sample, where a secret would otherwise stand."""
     value = value[:_LONGEST]
-    return bool(pattern(_REFERENCE).match(value) or pattern(_STAND_IN).search(value.lower()))
+    sample = not words("stand-in").isdisjoint(pattern("[ _-]").split(value.lower()))
+    return sample or bool(pattern(_REFERENCE).match(value) or pattern(_MASK).search(value))
+
+
+@cache
+def _plain_endings() -> tuple[str, ...]:
+    return tuple(ending.lstrip("*") for ending in words("plain-ending"))
 
 
 def is_listed(word: str) -> bool:
     """Whether it is a known word that describes a password or stands in for one."""
-    lower = word.lower()
-    return lower not in words("default") and any(lower in words(name) for name in _ORDINARY)
+    return word.lower() in words("plain", "elsewhere", "function", "preposition", "filler", "label")
 
 
 def is_plain_word(word: str) -> bool:
     """Whether it is listed, or ends as a participle or an adjective does."""
-    return is_listed(word) or pattern(_ENDINGS).search(word.lower()) is not None
+    return is_listed(word) or word.lower().endswith(_plain_endings())
 
 
+@lru_cache(maxsize=4096)
 def grade(value: str) -> Grade:
-    level = _grade_by_form(value[:_LONGEST])
-    return Grade.MIXED if level < Grade.MIXED and is_scrambled(value) else level
-
-
-def is_scrambled(value: str) -> bool:
-    """Whether it looks drawn from the whole keyboard, so that its brackets and slashes mean nothing."""
-    if not pattern(r"(?!~/|\./|\$[{(]|\w+://)(?=.*[a-z])(?=.*[A-Z])[!-~]{8,64}").fullmatch(value[:65]):
-        return False
-    if pattern(r"\[SECRET-|\*{3}|\.\.\.|xxxx").search(value) or value.rpartition(".")[2] in words("extension"):
-        return False
-    pieces = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^-_.]").findall(value)
-    spoken = sum(len(piece) for piece in pieces if _is_spoken(piece.lower()))
-    return len(pieces) * 8 >= len(value) * 3 and spoken * 5 <= len(value) * 2
-
-
-def _grade_by_form(value: str) -> Grade:
-    if len(value) < 4:
+    value = value[:_LONGEST]
+    if len(value) < 4 or " " in value:
         return Grade.NONE
-    if value.isdigit():
-        return Grade.NUMBER
-    bare = value.rstrip("!?")
-    if bare.isalpha():
-        if bare.islower() or bare.istitle() or bare.isupper() or is_plain_word(bare):
-            return Grade.NONE if is_stand_in(bare) else Grade.WORD
-        return Grade.LIKELY if len(bare) >= 12 and is_random(bare) else Grade.NAME
     if _is_harmless(value):
-        return Grade.NONE
+        return Grade.MIXED if is_scrambled(value) else Grade.NONE
     letters, digits = any(map(str.isalpha, value)), any(map(str.isdigit, value))
     if not letters:
         return Grade.NUMBER if digits else Grade.NONE
-    if not digits:
-        return _grade_without_digits(bare)
-    return _grade_with_digits(value)
+    return _grade_with_digits(value) if digits else _grade_without_digits(value.rstrip("!?"))
 
 
 def _grade_without_digits(value: str) -> Grade:
-    if pattern(r"[!@#$%^&*]").search(value):
-        return Grade.MIXED
-    if len(value) >= 16 and is_random(value):
+    if len(value) >= 12 and is_random(value):
         return Grade.LIKELY
-    parts = pattern("[-_.]").split(value)
-    if not all(map(str.isalpha, parts)) or sum(map(is_plain_word, parts)) * 2 >= len(parts):
-        return Grade.NONE
-    return Grade.NAME if len(parts) > 2 or "-" in value else Grade.NONE
+    if pattern(rf"\w{_SYMBOL}+\w|^[$#!]\w").search(value) or (not value.isalpha() and is_scrambled(value)):
+        return Grade.MIXED
+    parts = value.split("-")  # "_" and "." join the names of variables
+    return Grade.WORD if all(map(str.isalpha, parts)) else Grade.NONE
 
 
 def _grade_with_digits(value: str) -> Grade:
-    # user@host, package@20, repo#45, a=1 and f(x2) hold symbols for other reasons.
-    if len(value) < 7 or pattern(r"[a-z][\w./-]*[@#][a-z\d.^-]+$|(?i:pr|issue|bug)#|\w+[<>=]").match(value):
+    # user@host, package@20, repo#45 and a=1 hold symbols for other reasons.
+    if len(value) < 7 or pattern(r"[a-z][\w./-]*[@#][a-z\d.^-]+$|\w+[<>=][^=]").match(value):
         return Grade.MIXED
-    if pattern(r"[!@#$%^&*]").search(value) and not pattern(r"[][{}<>|\\]|^[@#][\w/.-]+$|^@\w+\(|/.*/").search(value):
-        return Grade.STRONG
-    if len(value) < 8:
+    if pattern(_SYMBOL).search(value):
+        return Grade.MIXED if pattern(r"[][{}<>|\\]|^[@#][\w/.-]+$|/.*/").search(value) else Grade.STRONG
+    if len(value) < 8 or pattern(r"[^\W\d_]*").findall(value.lower())[0] in words("product"):
         return Grade.MIXED
-    if pattern(r"[A-Z]{2,}-\d+|.*[/:].*").fullmatch(value) and not is_random(value):
-        return Grade.MIXED
-    if pattern(r"[^\W\d]*").findall(value.lower())[0] in words("product") and not value[-3:].isalpha():
-        return Grade.MIXED
-    cased = not value.islower() and not value.isupper()
-    if value.isalnum():
-        if pattern(r"[a-z]+[24][a-z]+").fullmatch(value):  # deploy2prod
-            return Grade.MIXED
-        return Grade.LIKELY if cased or pattern(r"\D{5}\d\d|\D\d+\D{2}|^[\da-f]{16}").search(value) else Grade.MIXED
-    leet = pattern(r"[A-Za-z]\d[a-z]{2}").search(value)
-    return Grade.LIKELY if leet or is_random(value) or (cased and len(value) >= 9 and "." not in value) else Grade.MIXED
+    # As people make them up: a word and a number, digits for letters, or words with a capital and a number.
+    likely = is_random(value) or pattern("|".join(_CHOSEN)).search(value)
+    return Grade.LIKELY if likely else Grade.MIXED
 
 
 def _is_harmless(value: str) -> bool:
-    if is_stand_in(value) or pattern(_CODE).match(value) or pattern(_MEASURE).fullmatch(value):
+    if is_stand_in(value) or value.lower() in words("elsewhere"):
         return True
-    if len(value) >= 24 and pattern(r"[A-Za-z0-9+/]+=*").fullmatch(value) and is_random(value):
-        return False  # base64, whatever its slashes suggest
-    if pattern(_ADDRESS).fullmatch(value) or pattern(r"~?/|\.\.?/|\.[a-z]+$|[A-Z]:\\|\.?[a-z_-]+/[\w./-]*$").match(
-        value
-    ):
+    if value.isalnum() and not any(map(str.isdigit, value)):
+        return False
+    if len(value) >= 24 and pattern(r"[A-Za-z0-9+/]+=*").fullmatch(value) and _is_base64(value):
+        return False  # whatever its slashes suggest
+    if pattern("|".join(_HARMLESS)).fullmatch(value):
         return True
     if "." in value and value.rpartition(".")[2].lower() in words("extension"):
         return True
-    if value.lower() == "1password" or pattern(r"(?i)(?:ctrl|cmd|alt|shift|super)[+-]|sha\d+:|pk_").match(value):
-        return True
-    names = [pattern(r"\d+").sub("", part) for part in pattern(r"[-_./+]").split(value.lower())]
-    technical = [name for name in names if len(name) > 1 and name in words("technical")]
-    return bool(technical) and all(len(name) < 2 or name in technical for name in names)
+    names = [name for part in pattern(r"[-_./+]").split(value.lower()) if len(name := pattern(r"\d").sub("", part)) > 1]
+    return bool(names) and words("technical").issuperset(names)
+
+
+def _is_base64(value: str) -> bool:
+    return not value.startswith("0x") and not value.islower() and _is_jumble(value.replace("/", ""))
 
 
 def is_hex(value: str) -> bool:
@@ -155,15 +141,26 @@ def is_random(value: str) -> bool:
     return any(map(_is_jumble, pattern("[A-Za-z0-9+]{8,}").findall(value)))
 
 
+def is_scrambled(value: str) -> bool:
+    """Whether it looks drawn from the whole keyboard, so that its brackets and slashes mean nothing."""
+    if not pattern(r"(?![~.]/|\$[{(]|\w+://)(?=.*[a-z])(?=.*[A-Z])(?=.*[!@#$%^&*])[!-~]{8,64}").fullmatch(value[:65]):
+        return False
+    pieces = pattern(rf"{_PIECES}|[^-_.]").findall(value)
+    jumbled = len(pieces) * 8 >= len(value) * 3 and _spoken(pieces) * 5 <= len(value) * 2
+    return jumbled and not pattern(_MASK).search(value)
+
+
 def _is_jumble(run: str) -> bool:
-    pieces = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+").findall(run)
-    letters = sum(map(str.isalpha, run))
-    spoken = sum(len(piece) for piece in pieces if _is_spoken(piece.lower()))
+    pieces, letters = pattern(_PIECES).findall(run), sum(map(str.isalpha, run))
     if len(pieces) < 3:
-        return letters >= 16 and not spoken
-    return spoken < 0.6 * letters or (len(run) >= 20 and len(run) < 3.2 * len(pieces))
+        return letters >= 16 and not _spoken(pieces)
+    return _spoken(pieces) < 0.6 * letters or len(pieces) >= max(6, len(run) / 3.2)
 
 
-def _is_spoken(piece: str) -> bool:
-    vowels = sum(map(piece.count, "aeiouy"))
-    return len(piece) >= 3 and vowels * 5 >= len(piece) and not pattern("[^aeiouy]{5}|q[^ul]").search(piece)
+def _spoken(pieces: list[str]) -> int:
+    """How many of their letters are in pieces that could be said aloud."""
+    return sum(
+        len(piece)
+        for piece in map(str.lower, pieces)
+        if 3 <= len(piece) <= 5 * sum(map(piece.count, "aeiouy")) and not pattern("[^aeiouy]{5}|q[^ul]").search(piece)
+    )

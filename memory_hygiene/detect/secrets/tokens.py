@@ -1,19 +1,19 @@
 """Cuts the text near a cue into words, links and possible values, and decides where a value ends."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from memory_hygiene.detect.secrets.cues import is_unspaced
-from memory_hygiene.detect.secrets.lists import words
+from memory_hygiene.detect.secrets.lists import is_unspaced, unspaced_words, words
 from memory_hygiene.detect.secrets.shapes import is_scrambled
 from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
-Role = Literal["bare", "quoted", "script", "link", "pause", "stop", "line"]
+Role = Literal["bare", "quoted", "script", "link", "dash", "pause", "stop"]
 
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "„": "“”", "‘": "’", "«": "»", "「": "」", "『": "』", "【": "】"}
-_LINKS = ("=>", "->", ":=", "==", ":", "=", "→", "—", "–", "- ", "| ")
-_MARKS: dict[str, Role] = {"\n": "line", "。": "stop", "§": "stop", **dict.fromkeys("，；、（）", "pause")}
+# After a link, a value may stand alone on a later line, also in a fence.
+_BELOW = r"(?:[ *]*+\r?\n\s*+(?:```\w*+\s++)?(?=[^\s§#]\S*+[ \r]*+(?:\n|$)))?"
+_SIGNS = rf"(?P<dash>=>|->|[→—–]|[-|](?= |$))|(?P<link>:=|==|[:=]){_BELOW}|(?P<stop>[\n。§])|(?P<pause>[，；、（）])"
 _ODD = r"[][{}<>\\|;,\"]|\([^)]*$|^[^(]*\)"
 _LONGEST_QUOTE = 200
 
@@ -24,45 +24,53 @@ class Token(NamedTuple):
     end: int
     text: str
 
-    def among(self, section: str) -> bool:
-        """Whether it is a word of that list; unspaced script need only hold one."""
+    def among(self, *kinds: str) -> bool:
+        """Whether it is a word of one of these kinds; unspaced script need only hold one."""
         if self.role == "script":
-            return any(word in self.text for word in words(section) if word >= "\u0e00")
-        return self.role == "bare" and self.text.lower().lstrip(".") in words(section)
+            return any(word in self.text for kind in kinds for word in unspaced_words(kind))
+        return self.role == "bare" and self.text.lower().lstrip(".") in words(*kinds)
+
+    @property
+    def is_link(self) -> bool:
+        if self.role == "script":
+            return self.text.endswith(unspaced_words("copula"))
+        return self.role == "link" or self.among("copula")
 
 
 def tokens(text: str, place: int = 0) -> Iterator[Token]:
     while place < len(text):
-        char = text[place]
-        if char in _MARKS:
-            yield Token(_MARKS[char], place, place + 1, char)
+        start = place
+        if sign := pattern(_SIGNS).match(text, place):
+            place = sign.end()
+            yield Token(cast(Role, sign.lastgroup), start, place, sign[0].strip())
+        elif text[place].isspace():
             place += 1
-        elif char.isspace():
-            place += 1
-        elif text.startswith(_LINKS, place) or text[place:] == "|":
-            link = next((link for link in _LINKS if text.startswith(link, place)), char)
-            yield Token("link", place, place + len(link), link.strip())
-            place += len(link)
         elif quoted := _quoted(text, place):
             (start, end), place = quoted
             yield Token("quoted", start, end, text[start:end])
-        elif is_unspaced(char):
-            start = place
+        elif is_unspaced(text[place]):
             while place < len(text) and is_unspaced(text[place]):
                 place += 1
             yield Token("script", start, place, text[start:place])
         else:
-            stop = max(run_end(text, place), place + 1)
-            start, end = trim(text, place, stop)
-            if end - start < stop - place and pattern(_ODD).search(text, start, end) and is_scrambled(text[start:end]):
-                start, end = place, stop - (text[stop - 1] in ".,")  # its edges are as likely to be odd
-            if start > place and text[place] == "(":
-                yield Token("pause", place, start, "(")
-            if start < end:
-                yield Token("bare", start, end, text[start:end])
-            if tail := text[end:stop].strip("\"'`*”’»"):
-                yield Token("link" if ":" in tail else "stop" if "." in tail else "pause", end, stop, tail[-1])
-            place = stop
+            found, place = _bare(text, place)
+            yield from found
+
+
+def _bare(text: str, place: int) -> tuple[list[Token], int]:
+    """A word with the punctuation on either side of it, and where to read on."""
+    stop = max(run_end(text, place), place + 1)
+    start, end = trim(text, place, stop)
+    if end - start < stop - place and pattern(_ODD).search(text, start, end) and is_scrambled(text[start:end]):
+        start, end = place, stop - (text[stop - 1] in ".,")  # its edges are as likely to be odd
+    found = [Token("pause", place, start, "(")] if start > place and text[place] == "(" else []
+    found += [Token("bare", start, end, text[start:end])] if start < end else []
+    tail = text[end:stop].strip("\"'`*”’»")
+    if tail == ":" == text[stop - 1]:
+        return found, stop - 1
+    if tail:
+        found.append(Token("link" if ":" in tail else "stop" if "." in tail else "pause", end, stop, tail[-1]))
+    return found, stop
 
 
 def value_at(text: str, place: int) -> Token | None:
@@ -95,7 +103,7 @@ def trim(text: str, start: int, end: int) -> Span:
         unopened = last in ")]}" and value.count(last) > value.count("([{"[")]}".index(last)])
         if unopened or (last in ".,;:|\"'`“”’»" and not value.endswith("...")):
             end -= 1
-        elif value.endswith("**") and not value.endswith("***") and "**" in text[max(0, start - 60) : start + 2]:
+        elif value.endswith("**") and not value.endswith("***"):
             end -= 2
         elif first in "|\"'`“„‘«" or (first == "(" and (last == ")" or ")" not in value)):
             start += 1
@@ -107,29 +115,15 @@ def trim(text: str, start: int, end: int) -> Span:
 
 
 def _quoted(text: str, place: int) -> tuple[Span, int] | None:
-    """What stands inside the quotes or emphasis that open at `place`, and where they end."""
-    opener = "**" if text.startswith("**", place) else text[place]
-    if opener not in _QUOTES and opener not in ("*", "**"):
+    """What stands inside the quotes or the emphasis that open at `place`, and where they end."""
+    if text[place] == "*":  # around several words, emphasis quotes nothing
+        match = pattern(r"(\*\*?)([^\s*]\S{0,200}?)\1(?=[\s.,;:)]|$|[^ -~])").match(text, place)
+    elif closer := _QUOTES.get(text[place]):
+        source = rf"(« ?|.)(\S[^\n]{{0,{_LONGEST_QUOTE}}}?)(?<!\\) ?[{closer}](?![A-Za-z0-9{closer}])"
+        match = None if text[place + 1 : place + 2] in closer else pattern(source).match(text, place)
+    else:
         return None
-    start = place + len(opener)
-    closers = (opener,) if opener[0] == "*" else tuple(_QUOTES[opener])
-    for end in range(start + 1, min(start + _LONGEST_QUOTE, len(text))):
-        if text[end] == "\n":
-            break
-        after = text[end + len(opener) : end + len(opener) + 1]
-        if (
-            text.startswith(closers, end)
-            and text[end - 1] != "\\"
-            and not (after.isascii() and after.isalnum())
-            and after != opener[0]
-        ):
-            inner = text[start:end]
-            if opener == "*" and after.isascii() and after.strip(" \n.,;:)"):
-                continue
-            if (inner[0].isspace() and opener != "«") or not inner.strip(opener[0] + " "):
-                break
-            nested = _quoted(inner, 0) if opener[0] == "*" else None
-            if nested and nested[1] == len(inner):
-                return (start + nested[0][0], start + nested[0][1]), end + len(opener)
-            return (end - len(inner.lstrip()), start + len(inner.rstrip())), end + len(opener)
-    return None
+    if match is None:
+        return None
+    nested = _quoted(text[: match.end(2)], match.start(2))
+    return nested[0] if nested and nested[1] == match.end(2) else match.span(2), match.end()

@@ -3,11 +3,11 @@
 from functools import cache
 
 from memory_hygiene.detect.secrets.hits import Hit
-from memory_hygiene.detect.secrets.lists import sections
+from memory_hygiene.detect.secrets.lists import sections, words
 from memory_hygiene.detect.secrets.view import View
 from memory_hygiene.text.patterns import pattern
 
-_SHORTEST = 18
+_SHORTEST = 15
 _RUN = rf"(?a)(?<![\w.:/+=~%-])[\w.:/+=~%-]{{{_SHORTEST},}}"
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\n)|(?<=%3D))"
 _RUN_BYTES = bytes(0x78 if chr(code).isalnum() or chr(code) in "_.:/+=~%-" else 0x20 for code in range(256))
@@ -27,7 +27,7 @@ def _shapes() -> list[tuple[str, str, str]]:
 def find_vendor_keys(view: View) -> list[Hit]:
     if b"x" * _SHORTEST not in view.text.encode("ascii", "replace").translate(_RUN_BYTES):
         return []
-    runs = [run for run in pattern(_RUN).findall(view.text) if _could_be_random(run)]
+    runs = [run for run in pattern(_RUN).findall(view.text) if pattern("[0-9A-Z]").search(run)]
     if not runs:
         return []
     candidates = " ".join(runs)
@@ -41,13 +41,14 @@ def find_vendor_keys(view: View) -> list[Hit]:
     return hits
 
 
-def _could_be_random(run: str) -> bool:
-    return pattern("[0-9A-Z]").search(run) is not None
-
-
 def _is_real(body: str) -> bool:
     """Not a sample such as `xxxx` or `your-key-here`, nor a name that happens to begin like a key."""
-    if pattern(r"(?i)x{6}|example|your[_-]|[_-]here$|redacted|placeholder").search(body) or len(set(body)) < 6:
+    if pattern("(?i)x{6}").search(body) or len(set(body)) < 6:
+        return False
+    if any(
+        word in body.lower() if len(word) > 4 else word in pattern("[_-]").split(body.lower())
+        for word in words("stand-in")
+    ):
         return False
     return (
         any(

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 
+from memory_hygiene.detect.secrets.cues import Cue, find_cues
 from memory_hygiene.detect.secrets.hits import Hit
 from memory_hygiene.text.patterns import pattern
 
@@ -15,7 +17,6 @@ _NARROW |= dict.fromkeys((0xA0, 0x2009, 0x202F, 0x3000), 0x20)
 _ODD = frozenset(map(chr, (*_NARROW, 0xAD, 0x180E, 0xFEFF, *range(0x300, 0x350), *range(0x200B, 0x2010))))
 _ODD |= frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2060, 0x206A), *range(0xFE00, 0xFE10))))
 _ODD |= frozenset(map(chr, range(0xE0000, 0xE0080)))
-_ONLY_LETTERS = bytes(code if chr(code).isalpha() and code < 128 else 0x20 for code in range(256))
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 
@@ -27,22 +28,19 @@ def flatten(text: str) -> str:
 class View:
     """One text, prepared once for all detectors."""
 
-    __slots__ = ("_dropped", "_places", "digits", "flat", "foreign", "text", "words")
-
     def __init__(self, source: str) -> None:
         self._places: list[int] = []  # where in `text` characters were dropped
         self._dropped = [0]  # how many in all, after each of those places
-        self.foreign = set() if source.isascii() else set(source)  # its characters, where not all are ASCII
-        if not _ODD.isdisjoint(self.foreign):
+        if not source.isascii() and not _ODD.isdisjoint(source):
             source = pattern(_SHRINKS).sub(self._shrink, source).translate(_NARROW)
-            self.foreign = set(source)
         self.text = source
         self.flat = flatten(source)
-        narrow = self.flat.encode("ascii", "replace")
-        self.words = set(narrow.translate(_ONLY_LETTERS).decode().split())  # its runs of ASCII letters
-        self.digits = narrow.translate(_ZEROED).decode()  # `flat` with each digit as 0, for cheap shape tests
-        if self.foreign:
-            self.foreign = set(flatten("".join(self.foreign)))
+        # `flat` with each digit as 0, for cheap tests of shape
+        self.digits = self.flat.encode("ascii", "replace").translate(_ZEROED).decode()
+
+    @cached_property
+    def cues(self) -> list[Cue]:
+        return find_cues(self.flat)
 
     def _shrink(self, match: re.Match[str]) -> str:
         kept = unicodedata.normalize("NFC", match[0])[0] if match[0][0].isalpha() else ""

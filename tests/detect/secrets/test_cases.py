@@ -1,6 +1,7 @@
 import pytest
 
 from memory_hygiene.detect.secrets.masking import mask, refill
+from memory_hygiene.merge.propose.secrets import named
 from tests.detect.secrets.samples import cases, parse
 
 FILES = ("prose", "languages", "technical", "personal", "harmless", "entries")
@@ -14,6 +15,8 @@ def test_exactly_the_marked_values_are_masked(line):
     assert [secret.value for secret in masked.secrets] == values
     assert refill(masked.text, masked) == text
     assert mask(masked.text, context).secrets == ()
+    moved = named(masked.text, {secret.placeholder: f"${secret.env_name}" for secret in masked.secrets})
+    assert mask(moved, context).secrets == ()
 
 
 def test_only_personal_numbers_are_called_personal():

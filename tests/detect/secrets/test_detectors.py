@@ -30,6 +30,26 @@ def test_the_surest_detector_names_the_kind(template, kind):
     assert [secret.kind for secret in mask(fill(template)).secrets] == [kind]
 
 
+@pytest.mark.parametrize(
+    ("template", "strong"),
+    [
+        ("ghp_{alnum:36}", True),
+        ("The password is Quince5512.", True),
+        ("API key: {hex:32}", True),
+        ("postgres://app:q7{alnum:10}@db/shop", True),
+        ("Login: ines / Quince5512", True),
+        ("The password is marigold.", False),
+        ("Login admin/admin", False),
+        ("Sheet (ines/Quince5512)", False),
+        ("Atlas key {hex:32}", False),
+        ("Router 10.0.0.1 Fjord!Light27", False),
+        ("sshpass -p marigold ssh shed", False),
+    ],
+)
+def test_evidence_is_strong_only_where_both_place_and_form_say_so(template, strong):
+    assert [secret.strong for secret in mask(fill(template)).secrets] == [strong]
+
+
 def test_every_pattern_in_the_data_compiles():
     vendors = [line.split(maxsplit=1)[1] for lines in sections("vendors").values() for line in lines]
     commands = [line for lines in sections("commands").values() for line in lines]
@@ -74,6 +94,12 @@ def test_a_cue_does_not_reach_into_the_next_entry():
         ("Desk (202) 555-0143", [("phone number", "(202) 555-0143")]),
         ("手机13800138000", [("phone number", "13800138000")]),
         ("pw abc123x, mail a@example.org", [("e-mail address", "a@example.org")]),
+        ("Lives at 48 Orchard Hill Road.", [("street address", "48 Orchard Hill Road")]),
+        ("Wohnt in der Lindenstraße 7.", [("street address", "straße 7")]),
+        ("Mora na Rua das Flores, 120.", [("street address", "Rua das Flores, 120")]),
+        ("Her birthday is 14 March.", [("birth date", "14 March")]),
+        ("Born in 1984.", [("birth date", "1984")]),
+        ("The road map has 3 steps; the idea was born of 2 outages; 2 TB drive.", []),
         ("git@example.com:a/b.git, ssh pi@nas.example.com, icon@2x.png", []),
         ("Call on 2031-02-03 about 192.168.100.200, build 20310203", []),
     ],

@@ -83,6 +83,13 @@ def test_a_weak_value_does_not_shred_other_texts():
     assert [len(result.secrets) for result in results] == [1, 1, 1, 0, 0, 0]
 
 
+def test_a_doubtful_value_stays_in_its_place_until_another_makes_it_strong():
+    texts = ["Kiosk (ines/Larkspur482)", "The boat is Larkspur482."]
+    assert [[one.strong for one in result.secrets] for result in mask_all(texts)] == [[False], []]
+    results = mask_all([*texts, "The password is Larkspur482."])
+    assert [[one.strong for one in result.secrets] for result in results] == [[True]] * 3
+
+
 def test_each_text_gets_its_own_context():
     results = mask_all(["| nas | tangerine |"] * 2, ["| Host | Password |", "| Host | Colour |"])
     assert [result.text for result in results] == ["| nas | [SECRET-1] |", "| nas | tangerine |"]
