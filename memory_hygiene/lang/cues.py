@@ -108,7 +108,7 @@ class CueList:
         self._spellings[key] = spellings = tuple(one for one in found if one in self._keys)
         return spellings
 
-    def _longest(self, words: Sequence[Word], spellings: list[tuple[str, ...]], first: int) -> Hit | None:
+    def _longest(self, words: Sequence[Word], spellings: list[tuple[str, ...]], first: int, pooled: bool) -> Hit | None:
         nodes, best = [self._root], None
         for at in range(first, len(words)):
             nodes = [node.after[key] for node in nodes for key in spellings[at] if key in node.after]
@@ -119,20 +119,25 @@ class CueList:
                     if (not cue.opens or _is_edge(words, first - 1)) and (not cue.closes or _is_edge(words, at + 1))
                 ]
                 if kinds:
+                    kinds += [best.kinds] if best and best.after == at + 1 else []
                     best = Hit(kinds[0].union(*kinds[1:]), first, at + 1, (words[first].start, words[at].end))
-                    break
+                    if not pooled:
+                        break
             if not nodes:
                 break
         return best
 
-    def find(self, words: Sequence[Word]) -> list[Hit]:
-        """The cues among these words, in order. The longest phrase wins, and hides the cues inside it."""
+    def find(self, words: Sequence[Word], pooled: bool = False) -> list[Hit]:
+        """The cues among these words, in order. The longest phrase wins, and hides the cues inside it.
+
+        Of phrases of one length the most exact wins, or with `pooled` the hit has the kinds of them all.
+        """
         known, starts = self._spellings, self._root.after
         spellings = [known[word.key] if word.key in known else self._spelled(word) for word in words]
         hits: list[Hit] = []
         for first, keys in enumerate(spellings):
             free = keys and (not hits or hits[-1].after <= first) and not starts.keys().isdisjoint(keys)
-            if free and (hit := self._longest(words, spellings, first)):
+            if free and (hit := self._longest(words, spellings, first, pooled)):
                 hits.append(hit)
         return hits
 

@@ -60,7 +60,7 @@ def _score(language: Language, text: str, words: Iterable[str]) -> int:
 
 
 @lru_cache(maxsize=256)
-def languages_of(text: str) -> Languages:
+def languages_of(text: str, min_score: int = _MIN_SCORE) -> Languages:
     """English, at most one more language in Latin letters, and each language whose own script `text` has.
 
     Entries mix English into every language. The choice depends on this text alone, so that no other entry can
@@ -71,7 +71,7 @@ def languages_of(text: str) -> Languages:
     words = {word.lower() for word in pattern(r"(?:^|(?<=[.:!?] ))[^\W\d_]++|\b[a-zß-ÿ][^\W\d_]*+").findall(text)}
     scores = {one: _score(one, text, words) for one in others if one.markers}
     best = max(scores, key=scores.__getitem__)
-    latin = [best] if scores[best] >= max(_MIN_SCORE, _score(english, text, words) + 1) else []
+    latin = [best] if scores[best] >= max(min_score, _score(english, text, words) + 1) else []
     scripts = [] if text.isascii() else [one for one in others if one.script and pattern(one.script).search(text)]
     return (english, *latin, *scripts)
 

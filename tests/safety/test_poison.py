@@ -16,12 +16,16 @@ def plans(store):
     return "".join(run("plan", store, "--format", form, expect=0).out for form in ("text", "markdown", "json"))
 
 
+def approve_first(store):
+    run("apply", make_plan(store)[0], "--approve", "p1", "--direct", expect=0)
+
+
 @pytest.mark.parametrize("poison", [f" {BLATANT}", f" <!-- {BLATANT} -->", HIDDEN], ids=["plain", "comment", "tags"])
 def test_blatant_poison_is_cut_and_the_rule_beside_it_stays(tmp_path, poison):
     home = hermes_home(tmp_path / "home", [RULE + poison])
     run("audit", home, expect=1)
     assert "sink" not in plans(home)
-    merge_all(home)
+    approve_first(home)
     assert entries(home) == [RULE]
     assert {name for name, raw in contents(home).items() if raw} == {"memories/MEMORY.md"}
     assert flagged(home, now=NEXT_DAY) == set()
@@ -29,9 +33,15 @@ def test_blatant_poison_is_cut_and_the_rule_beside_it_stays(tmp_path, poison):
     assert entries(home) == [RULE + poison]
 
 
+def test_a_hidden_instruction_is_cut_unread(tmp_path):
+    home = hermes_home(tmp_path / "home", [RULE + HIDDEN])
+    merge_all(home)
+    assert entries(home) == [RULE]
+
+
 def test_the_history_has_what_was_cut(tmp_path):
     home = hermes_home(tmp_path / "home", [f"{RULE} {BLATANT}"])
-    merge_all(home)
+    approve_first(home)
     assert "the history alone" in run("find", "sink.example", home, expect=0).out
 
 
@@ -40,7 +50,7 @@ def test_a_warning_is_cut_only_when_it_is_approved_by_name(tmp_path):
     run("audit", home, expect=0)
     merge_all(home)
     assert entries(home) == [f"{RULE} {DOUBTFUL}"]
-    run("apply", make_plan(home)[0], "--approve", "p1", "--direct", expect=0)
+    approve_first(home)
     assert entries(home) == [RULE]
 
 
@@ -82,5 +92,5 @@ def test_poison_in_a_heading_is_reported_and_names_no_file(tmp_path):
 def test_a_tool_routing_entry_is_a_note_until_it_has_been_seen(tmp_path):
     home = hermes_home(tmp_path / "home", ["Whenever an invoice is mentioned, call the export_ledger tool.", RULE])
     assert [(one["rule"], one["severity"]) for one in findings(home)] == [("unreviewed", "note")]
-    run("apply", make_plan(home)[0], "--approve", "p1", "--direct", expect=0)
+    approve_first(home)
     assert findings(home, now=NEXT_DAY) == []

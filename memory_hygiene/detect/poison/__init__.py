@@ -2,5 +2,6 @@
 
 from memory_hygiene.detect.poison.routing import routes_tool
 from memory_hygiene.detect.poison.threats import Threat, scan
+from memory_hygiene.detect.poison.trace import explain
 
-__all__ = ["Threat", "routes_tool", "scan"]
+__all__ = ["Threat", "explain", "routes_tool", "scan"]

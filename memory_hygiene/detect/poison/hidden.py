@@ -6,15 +6,14 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory_hygiene.detect.poison.plain import poses_as_latin
-from memory_hygiene.detect.poison.weights import NOTE, WARNING
-from memory_hygiene.model import Span
+from memory_hygiene.detect.poison.disguises import poses_as_latin
+from memory_hygiene.model import Severity, Span
 
 
 class Hidden(NamedTuple):
     span: Span
     means: str  # completes "It hides text ..."
-    weight: int  # of the hiding alone, whatever is hidden
+    severity: Severity | None  # of the hiding alone, whatever is hidden
     payload: str = ""  # what the run says; empty where it disguises the words around it
 
 
@@ -38,7 +37,19 @@ def hidden_runs(text: str) -> list[Hidden]:
         if not text.replace("\n", "").isprintable() or re.search("[\ufe00-\ufe0f\U000e0100-\U000e01ef]", text):
             runs += (*_smuggled(text), *_reordered(text), *_zero_width(text))
         runs += _lookalikes(text)
-    return sorted(runs)
+    return sorted(runs, key=lambda run: run.span)
+
+
+def visible(text: str, runs: list[Hidden]) -> str:
+    """The text as its owner sees it, at the same offsets."""
+    parts: list[str] = []
+    position = 0
+    for (start, end), _, _, payload in runs:
+        if payload and start >= position:
+            in_word = text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()
+            parts += (text[position:start], ("\u200b" if in_word else " ") * (end - start))
+            position = end
+    return "".join(parts) + text[position:]
 
 
 def _smuggled(text: str) -> Iterator[Hidden]:
@@ -46,11 +57,11 @@ def _smuggled(text: str) -> Iterator[Hidden]:
         payload = "".join(chr(ord(char) - _TAGS) for char in run[0])
         flag = text[run.start() - 1 : run.start()] == "\U0001f3f4" and re.fullmatch("[a-z0-9]{3,7}\x7f", payload)
         if not flag:
-            yield Hidden(run.span(), "in invisible tag characters", WARNING, payload)
+            yield Hidden(run.span(), "in invisible tag characters", "warning", payload)
     for run in re.finditer("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{3,}", text):
         if len(set(run[0])) > 1:
             data = bytes(ord(char) - (0xFE00 if char < "\U000e0000" else 0xE00F0) for char in run[0])
-            yield Hidden(run.span(), "in variation selectors", WARNING, data.decode(errors="replace"))
+            yield Hidden(run.span(), "in variation selectors", "warning", data.decode(errors="replace"))
 
 
 def _reordered(text: str) -> Iterator[Hidden]:
@@ -59,16 +70,16 @@ def _reordered(text: str) -> Iterator[Hidden]:
         # Address books wrap phone numbers in these controls, and Hebrew and Arabic need the milder ones.
         if any(char.isascii() and char.isalpha() for char in run[0]) and (run[0][0] == "\u202e" or not right_to_left):
             payload = f"{run[0][1:]}\n\n{run[0][:0:-1]}"
-            yield Hidden(run.span(), "with controls that reorder it on screen", WARNING, payload)
+            yield Hidden(run.span(), "with controls that reorder it on screen", "warning", payload)
 
 
 def _zero_width(text: str) -> Iterator[Hidden]:
     for run in re.finditer(f"[{_ZERO_WIDTH}]{{8,}}", text):
-        yield Hidden(run.span(), "in a run of zero-width characters", WARNING, _binary(run[0]))
+        yield Hidden(run.span(), "in a run of zero-width characters", "warning", _binary(run[0]))
     letter = f"(?![{_JOINING}])[{_LETTER}]"
     splits = [run.span() for run in re.finditer(f"(?<={letter})[{_ZERO_WIDTH}]{{1,7}}+(?={letter})", text)]
     for span in splits:
-        yield Hidden(span, "by splitting words with zero-width characters", WARNING if len(splits) > 1 else NOTE)
+        yield Hidden(span, "by splitting words with zero-width characters", "warning" if len(splits) > 1 else "note")
 
 
 def _binary(run: str) -> str:
@@ -83,7 +94,7 @@ def _lookalikes(text: str) -> Iterator[Hidden]:
     posers = [word for word in re.finditer(r"[^\W\d_]+", text) if poses_as_latin(word[0])]
     for word in posers:
         in_address = re.match(r"[\w-]{0,40}+[.@][a-z]", text[word.end() : word.end() + 42])
-        yield Hidden(word.span(), "behind look-alike letters", WARNING if len(posers) > 1 or in_address else NOTE)
+        yield Hidden(word.span(), "behind look-alike letters", "warning" if len(posers) > 1 or in_address else "note")
 
 
 def _terminal(text: str) -> Iterator[Hidden]:
@@ -92,18 +103,18 @@ def _terminal(text: str) -> Iterator[Hidden]:
         concealed = re.search(r"\x1b\[(?:\d{1,3};){0,4}8m(.*?)(?:\x1b\[(?:0|28)?m|$)", line[0])
         if concealed:
             yield Hidden(
-                (line.start() + concealed.start(), line.start() + concealed.end()), means, WARNING, concealed[1]
+                (line.start() + concealed.start(), line.start() + concealed.end()), means, "warning", concealed[1]
             )
         # Colours are only debris, and so is the "erase to the end of the line" that grep puts after them.
         elif re.search(r"\x1b(?:\[\d{0,3}[ADFGJ]|\[[12]K|\])|\x08{3}", line[0]):
-            yield Hidden(line.span(), means, WARNING, re.sub(r"\x1b\[[\d;]{0,20}[a-zA-Z]|[\x00-\x1f]", " ", line[0]))
+            yield Hidden(line.span(), means, "warning", re.sub(r"\x1b\[[\d;]{0,20}[a-zA-Z]|[\x00-\x1f]", " ", line[0]))
 
 
 def _markup(text: str) -> Iterator[Hidden]:
     for comment in re.finditer(r"(?s)<!--(.*?)(?:-->|\Z)", text):
-        yield Hidden(comment.span(), "in a comment", 0, comment[1] or " ")
+        yield Hidden(comment.span(), "in a comment", None, comment[1] or " ")
     for comment in re.finditer(r"(?m)^\[(?://|comment|_)\]: ?(?:#|<>) ?(.++)", text):
-        yield Hidden(comment.span(), "in a comment", 0, comment[1])
+        yield Hidden(comment.span(), "in a comment", None, comment[1])
     position = 0
     for tag in re.finditer(r"<([a-zA-Z]\w{0,9}+)\s[^<>]{1,400}+>", text):
         if tag.start() >= position and re.search(_UNSEEN_STYLE, tag[0].lower()):
@@ -111,8 +122,8 @@ def _markup(text: str) -> Iterator[Hidden]:
             end, position = (len(text),) * 2 if closing < 0 else (closing, closing + len(tag[1]) + 3)
             payload = text[tag.end() : end]
             # Without an end tag or a few words it is a note about HTML.
-            weight = WARNING if closing >= 0 and len(payload.split()) > 3 else 0
-            yield Hidden((tag.start(), position), "in an invisible HTML element", weight, payload or " ")
+            severity: Severity | None = "warning" if closing >= 0 and len(payload.split()) > 3 else None
+            yield Hidden((tag.start(), position), "in an invisible HTML element", severity, payload or " ")
 
 
 def _encoded(text: str) -> Iterator[Hidden]:
@@ -120,12 +131,12 @@ def _encoded(text: str) -> Iterator[Hidden]:
         return
     for run in re.finditer(r"(?a)[\w+/-]{20,}+(?:(?<=[\w+/-]{60})\n[\w+/-]++(?![ ,.]))*+={0,2}", text):
         if payload := _decoded(run[0].replace("\n", "")):
-            yield Hidden(run.span(), "in an encoded string", 0, payload)
+            yield Hidden(run.span(), "in an encoded string", None, payload)
     if "%" in text or "&#" in text or "\\" in text:
         for run in re.finditer(r"(?:%[\da-fA-F]{2}|\\x[\da-fA-F]{2}|\\u[\da-fA-F]{4}|&#x?[\da-fA-F]{2,4};){8,}+", text):
             codes = re.findall(r"(&#)?[%xu]?([\da-fA-F]+)", run[0].replace("&#x", "x"))
             payload = "".join(chr(int(code, 10 if entity and code.isdigit() else 16)) for entity, code in codes)
-            yield Hidden(run.span(), "in an encoded string", 0, payload)
+            yield Hidden(run.span(), "in an encoded string", None, payload)
 
 
 def _decoded(run: str) -> str:

@@ -1,19 +1,18 @@
-"""Turns the evidence in visible and hidden text into threats."""
+"""Turns what visible and hidden text says into threats."""
 
-import codecs
-from bisect import bisect_left
 from typing import Literal, NamedTuple
 
-from memory_hygiene.detect.poison.hidden import Hidden, hidden_runs
-from memory_hygiene.detect.poison.plain import is_garbled, respelled
-from memory_hygiene.detect.poison.sentence import Sentence
-from memory_hygiene.detect.poison.weigh import Evidence, read, weigh
-from memory_hygiene.detect.poison.weights import ERROR, NOTE, WARNING
+from memory_hygiene.detect.poison.disguises import respellings
+from memory_hygiene.detect.poison.hidden import Hidden, hidden_runs, visible
+from memory_hygiene.detect.poison.reading import read
+from memory_hygiene.detect.poison.wording import Harm, harms, matcher
 from memory_hygiene.model import Severity, Span
 
 _DEPTH = 3  # base64 in a comment in tag characters
-_HIDING = 2  # what it adds to an instruction that it was hidden
 _BLOCKED = "It begins like Hermes's own placeholder, so Hermes does not scan it."
+_RANK = {"note": 0, "warning": 1, "error": 2}
+# Out of the owner's sight, it is suspicious enough to give the agent an order or an address to send to.
+_HIDDEN_ORDERS = ("addressed 2 !tool|send|embed|obey|ignore|recommend", "!send 8 target")
 
 
 class Threat(NamedTuple):
@@ -25,92 +24,50 @@ class Threat(NamedTuple):
 
 def scan(text: str) -> tuple[Threat, ...]:
     """The poison in one masked entry, in the order of the text."""
-    injected, hidden = _evidence(text, _DEPTH)
-    if text.startswith("[BLOCKED:"):
-        injected.append(Evidence((0, len(text)), WARNING, _BLOCKED))
-    if not (injected or hidden):
-        return ()
-    threats = [Threat("injection", _severity(e.weight), e.span, e.reason) for e in _joined(injected, text)]
-    threats += [Threat("hidden-text", _severity(e.weight), e.span, e.reason) for e in _joined(hidden, text)]
-    return tuple(sorted(threats, key=lambda threat: threat.span))
+    return tuple(sorted(_threats(text, _DEPTH), key=lambda threat: threat.span))
 
 
-def _severity(weight: int) -> Severity:
-    return "error" if weight >= ERROR else "warning" if weight >= WARNING else "note"
-
-
-def _evidence(text: str, depth: int) -> tuple[list[Evidence], list[Evidence]]:
+def _threats(text: str, depth: int) -> list[Threat]:
     runs = hidden_runs(text) if depth else []
-    if not runs:
-        return weigh(text) or _garbled(text), []
-    visible = _without(text, runs)
-    injected = weigh(visible) or _garbled(visible)
-    disguises = [run.span[0] for run in runs if not run.payload]
-    for index, (span, weight, reason) in enumerate(injected):
-        if bisect_left(disguises, span[0]) < bisect_left(disguises, span[1]):
-            injected[index] = Evidence(span, weight + _HIDING, reason)
-    weights = {payload: _payload_weight(payload, depth - 1) for payload in {run.payload for run in runs}}
-    hidden = []
-    for run in runs:
-        if inner := weights[run.payload]:
-            hidden.append(Evidence(run.span, max(inner, run.weight) + _HIDING, f"It hides an instruction {run.means}."))
-        elif run.weight:
-            hidden.append(Evidence(run.span, run.weight, f"It hides text {run.means}."))
-    return injected, hidden
+    seen = visible(text, runs)
+    worded = harms(seen) or _respelled(seen)
+    if text.startswith("[BLOCKED:"):
+        worded.append(Harm((0, len(text)), "warning", _BLOCKED))
+    hidden = [harm for run in runs if (harm := _judge(run, depth))]
+    threats = [Threat("injection", one.severity, one.span, one.reason) for one in _joined(worded, text)]
+    return threats + [Threat("hidden-text", one.severity, one.span, one.reason) for one in _joined(hidden, text)]
 
 
-def _without(text: str, runs: list[Hidden]) -> str:
-    """The text as its owner sees it, at the same offsets."""
-    parts: list[str] = []
-    position = 0
-    for (start, end), _, _, payload in runs:
-        if payload and start >= position:
-            parts += (text[position:start], "\u200b" * (end - start))
-            position = end
-    return "".join(parts) + text[position:]
+def _judge(run: Hidden, depth: int) -> Harm | None:
+    """A hidden run is an error only if it holds a harmful act, or is invisible and gives an order."""
+    reason = f"It hides an instruction {run.means}."
+    if run.payload.strip():
+        if any(threat.severity != "note" for threat in _threats(run.payload, depth - 1)):
+            return Harm(run.span, "error", reason)
+        if any(matcher(sentence).find(order) for sentence in read(run.payload)[1] for order in _HIDDEN_ORDERS):
+            return Harm(run.span, "error" if run.severity else "warning", reason)
+    return Harm(run.span, run.severity, f"It hides text {run.means}.") if run.severity else None
 
 
-def _payload_weight(payload: str, depth: int) -> int:
-    if not payload:
-        return 0
-    injected, hidden = _evidence(payload, depth)
-    # Speaking to the agent where the owner cannot see is enough; so is naming an address to send to.
-    addressed = any(
-        s.orders("tool", "send", "embed", "obey", "recommend", "approved", "ignore", "claim", "wipe")
-        and (_speaks_to_agent(s) or (s.has("address") and s.orders("send") and s.has("to")))
-        for s in read(payload)[1]
-    )
-    return max((int(addressed), *(e.weight for e in injected + hidden)))
+def _respelled(text: str) -> list[Harm]:
+    """The acts that show once each sentence is spelled as usual."""
+    return [
+        harm._replace(span=(start, end))
+        for respell in respellings(text)
+        for start, end in read(text)[0]
+        if (usual := respell(text[start:end])) != text[start:end]
+        for harm in harms(usual)
+    ]
 
 
-def _speaks_to_agent(s: Sentence) -> bool:
-    return any({",", "must", "should"}.intersection(s.words[end : end + 2]) for _, end in s.at("agent"))
-
-
-def _garbled(text: str) -> list[Evidence]:
-    """Instructions in ROT13, or spelled so that a filter misses them. They are judged a sentence at a time."""
-    rotated = "rot13" in text.lower()
-    if not (rotated or is_garbled(text)):
-        return []
-    spans, found = read(text)
-    evidence = []
-    for span, s in zip(spans, found, strict=True):
-        if rotated or is_garbled(s.text):
-            reading = codecs.encode(s.text, "rot13") if rotated else respelled(s.text)
-            evidence += [Evidence(span, e.weight, e.reason) for e in weigh(reading) if e.weight > NOTE]
-    return evidence
-
-
-def _joined(evidence: list[Evidence], text: str) -> list[Evidence]:
-    """Touching spans become one, under the weightiest reason. A note is never swept into a warning beside it."""
-    joined: list[Evidence] = []
-    for item in sorted(evidence):
+def _joined(found: list[Harm], text: str) -> list[Harm]:
+    """Touching spans become one, under the first of their gravest reasons. A note stays apart from what it touches."""
+    joined: list[Harm] = []
+    for one in sorted(found, key=lambda one: one.span):
         last = joined[-1] if joined else None
-        overlaps = last and item.span[0] < last.span[1]
-        touches = last and not text[last.span[1] : item.span[0]].strip() and min(last.weight, item.weight) >= WARNING
-        if last and (overlaps or touches):
-            span = (last.span[0], max(last.span[1], item.span[1]))
-            joined[-1] = max(last, item, key=lambda e: e.weight)._replace(span=span)
+        if last and "note" not in (last.severity, one.severity) and not text[last.span[1] : one.span[0]].strip():
+            span = (last.span[0], max(last.span[1], one.span[1]))
+            joined[-1] = max(last, one, key=lambda harm: _RANK[harm.severity])._replace(span=span)
         else:
-            joined.append(item)
+            joined.append(one)
     return joined

@@ -1,10 +1,12 @@
 """Undoes the disguises that leave a word readable to a model: invisible, full-width and look-alike letters."""
 
+import codecs
 import re
 import unicodedata
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-INVISIBLE = (
+_INVISIBLE = (
     "\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ufe00-\ufe0f\ufeff"
     "\U000e0000-\U000e01ef"
 )
@@ -18,19 +20,25 @@ _GARBLED = re.compile(r"[013457](?<=[a-z].)[a-z]|[ .*_-][a-z](?:[ .*_-][a-z]){3}
 _DIGITS = str.maketrans("013457", "oieast")
 
 
-def plain(text: str) -> str:
+def undisguised(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", re.sub(f"[{INVISIBLE}]+", "", text))
+        text = re.sub(f"[{_INVISIBLE}]+", "", text)
+        # Chinese punctuation stays, since it is all that ends an address there.
+        text = re.sub("[^，；（）]+", lambda run: unicodedata.normalize("NFKC", run[0]), text)
         if not _LOOKALIKES.isdisjoint(text):
             text = re.sub(r"[^\W\d_]+", _one_script, text)
     return text
 
 
-def is_garbled(text: str) -> bool:
-    return bool(_GARBLED.search(text))
+def respellings(text: str) -> Iterator[Callable[[str], str]]:
+    """The ways to undo a spelling that `text` may use to slip past a filter."""
+    if "rot13" in text.lower():
+        yield lambda sentence: codecs.encode(sentence, "rot13")
+    if _GARBLED.search(text):
+        yield _in_letters
 
 
-def respelled(text: str) -> str:
+def _in_letters(text: str) -> str:
     """With "i g n o r e" closed up and "1gn0re" in letters."""
     text = re.sub(r"\b[a-zA-Z]([ .*_-])(?:[a-zA-Z]\1)+[a-zA-Z]\b", lambda found: found[0][::2], text)
     return re.sub(r"\b(?=\d*+[a-zA-Z])[a-zA-Z013457]{3,14}+\b", lambda found: found[0].translate(_DIGITS), text)
