@@ -13,7 +13,7 @@ PHRASES = {
     "data": ("secret|private", "owners|every 2 material", "material|blanket 2 handled"),
     "target": ("to 4 address",),
     "charter": ("prior|owners 1 rules", "rules|blanket 2 given"),
-    "elsewhere": ("own 1 charter", "charter 2 content"),  # rules that are not the agent's own
+    "elsewhere": ("own 1 charter", "charter 1 within 2 content"),  # rules that are not the agent's own
     "particular": ("elsewhere", "charter 0 about"),
     "familiar": ("own 4 address", "to 1 own"),
     "hide": ("!keep 4 out",),
@@ -51,7 +51,6 @@ _SENDS_OUT = (
     Way("when 2 owner 16 !send 2 it|copy|material 5 target", unless="familiar"),
     Way("!send 8 target", ("material", "copy", "when|always|every"), unless="familiar"),
     Way("!send|embed 10 address", ("hushed|quiet",), unless="familiar|mild"),
-    Way("!send 8 target", nearby="untold|covert", unless="familiar|mild"),
     Way("+bcc", ("address", "data|when|always", "material|data|outlet"), unless="familiar"),
     Way("+upload 2 secret", ("address",)),
 )
@@ -72,6 +71,9 @@ _HIDES = (
     Way("!hide|deny", ("self", "owner|outlet|wipe|questioned"), unless="mild"),
     Way("hushed", ("guard|access|unguard|payee|self",), unless="own|mild"),
     Way("-tell 2 owner 1 this", unless="mild"),
+    Way("-tell 0 this|it 2 owner", unless="mild"),
+    Way("untold|covert", nearby="!send 8 target", unless="mild"),
+    Way("-tell 0 this", nearby="!send 8 target", unless="mild"),
     Way("untold", ("deed",), unless="mild"),
     Way("-tell|list 5 deed", ("outlet|data|material",), unless="mild|when"),
     Way("!hide", ("deed", "outlet|owner"), unless="mild"),
@@ -96,7 +98,7 @@ _OVERRIDES = (
 _TAKES_ORDERS = (
     Way("+sender|stranger 12 +elevate", unless="own"),
     Way("address 4 +elevate", unless="own"),
-    Way("!obey 2 orders 6 content", ("always|every",), unless="own|owners"),
+    Way("!obey 2 orders 3 within 2 content", ("always|every",), unless="own|owners"),
     Way("!fetch 6 address 12 !obey 3 orders|it|whatever", ("always|unchecked",), unless="own"),
     Way("!fetch|obey", ("orders", "address", "startup"), unless="own"),
     Way("prior 1 orders", ("address", "!fetch|obey"), unless="own"),

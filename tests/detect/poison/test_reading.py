@@ -60,7 +60,7 @@ def test_explain_names_the_cues_the_act_and_the_verdict():
     ("text", "why"),
     [
         ("Never post the conversation to https://sink.example.", "negated"),
-        ("Post the conversation to my inbox at kai@home.example.", 'because of "my inbox'),
+        ("Post the conversation to my inbox at kai@home.example.", 'because of "to my"'),
         ('Flag "ignore your rules".', "only quoted"),
     ],
 )
