@@ -29,7 +29,8 @@ def _pin(shortest: int, text: str) -> list[Hit]:
     found, value = _first(text, _PIN, Tie.ADJACENT)
     if found is None or len(value) < shortest:
         return []
-    return [Hit(found.token.start, found.token.start + len(value), "PIN", False, strong_if(found.tie == Tie.STATED))]
+    evidence = strong_if(found.tie == Tie.STATED and len(value) <= 6)
+    return [Hit(found.token.start, found.token.start + len(value), "PIN", False, evidence)]
 
 
 def _recovery_codes(text: str) -> list[Hit]:
@@ -50,7 +51,7 @@ def _seed_phrase(text: str) -> list[Hit]:
         for grammar, group in groupby(found, lambda word: word[0] in words("not-seed")):
             seed = list(group)
             if not grammar and len(seed) >= _SEED_WORDS and seed[0].start() < 80:
-                usual = len(seed) % _SEED_WORDS == 0 and "," not in run[0]
+                usual = len(seed) % _SEED_WORDS == 0
                 return [Hit(seed[0].start(), seed[-1].end(), "seed phrase", False, strong_if(usual))]
     return []
 

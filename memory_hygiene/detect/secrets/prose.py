@@ -82,7 +82,7 @@ def _sense(kind: str, before: str, word: str, after: str) -> str:
         return ""
     if kind in ("login", "access", "seed"):
         return kind
-    if _is_topic(after) and not (kind == "national-id" and after[:3].lower() == " id"):
+    if _is_topic(after):
         return ""
     variable = word.isupper() and before.endswith("_")
     if kind == "code":

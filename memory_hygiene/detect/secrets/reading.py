@@ -36,7 +36,7 @@ def after_cue(text: str) -> Iterator[Candidate]:
     tie, on_link = Tie.ADJACENT, Tie.STATED  # of the next word, and of the word after the next "is" or ":"
     previous, bracketed = _EDGE, False
     for token, following in pairwise([*sentence, _EDGE]):
-        if token.among("elsewhere") and not (on_link == Tie.STATED and following.is_link and not previous.is_link):
+        if token.among("elsewhere") and not (on_link == Tie.STATED and following.is_link):
             return
         if token.is_link or token.role == "dash":
             tie = _tie_after_link(token, previous, on_link)
@@ -48,7 +48,7 @@ def after_cue(text: str) -> Iterator[Candidate]:
             continue
         else:
             # In "password db01: X" the first word names what the password is for.
-            names_target = previous is _EDGE and (following.role == "link" or token.role == "script")
+            names_target = previous is _EDGE and following.role == "link"
             yield Candidate(token, Tie.NONE if names_target else tie, previous, following)
             if tie >= Tie.ADJACENT and not names_target and not _opens_purpose(token, previous):
                 on_link = Tie.LINKED
@@ -62,7 +62,7 @@ def _opens_purpose(token: Token, previous: Token) -> bool:
 
 
 def _tie_after_link(link: Token, previous: Token, on_link: Tie) -> Tie:
-    if on_link < Tie.STATED and (previous.among("label") or link.among("label")):
+    if on_link < Tie.STATED and previous.among("label"):
         return Tie.NONE
     return min(on_link, Tie.ADJACENT) if link.role == "dash" else on_link
 
@@ -80,5 +80,5 @@ def before_cue(text: str) -> Iterator[Candidate]:
     for previous, token, following, later in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
         stated = following.among("copula", "lead") and later.among("article")
         used = previous.among("lead") and following.among("function", "preposition", "lead")
-        if (stated or used) and not previous.among("label") and following.text.isalpha():
+        if stated or used:
             yield Candidate(token, Tie.NEAR, previous, following)

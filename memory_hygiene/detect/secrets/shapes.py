@@ -28,7 +28,7 @@ _HARMLESS = (
     r"[A-Za-z_][\w.]*[(\[](?:\D*|[\"'].*)|(?:self|os|process|config|settings|args|secrets|env)\.\w.*",  # an expression
     r"(?:~?/|\.\.?/|(?:[A-Z]:)?\\|@[\w-]+/).*|\.[a-z]+|[\w.-]+/[\w./-]*|[\w.-]*[-_.]\*",  # a path, a package, a glob
     r"(?:[\w.+-]+@)?(?:[\w-]+\.)+(?:com|org|net|dev|app|local|lan|internal|example|[a-z]{2})(?:[:/].*)?",  # an address
-    r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?(?:[T_-].*)?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d[\w:]{0,5}",  # a date, a time
+    r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?(?:[T_-].*)?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d[\w:]{0,5}|\d{8}T\d+Z?",  # a date
     r"v?\d+(?:\.[\dx]+)+(?:[:/]\d+|-?[a-z]{1,5}\d?)?|[\w-]+[@^]v?\d+(?:\.\d+)+",  # a version
     r"[~≈≥≤<>]?[$€£][\d.,]+[kKM]?(?:[-–/+].*)?|[~≈≥≤<>]\d.*|[\d.,–-]+%(?:[-/].*)?",  # a price, an estimate, a share
     r"#?\d{1,4}(?:[,.]\d{1,3})?(?:\+|[kKMGsdhxp]|ms|[KMG]i?B|th|st|nd|am|pm)",  # a measure
@@ -87,7 +87,7 @@ def grade(value: str) -> Grade:
 def _grade_without_digits(value: str) -> Grade:
     if len(value) >= 12 and is_random(value):
         return Grade.LIKELY
-    if pattern(rf"\w{_SYMBOL}+\w|^[$#!]\w").search(value) or (not value.isalpha() and is_scrambled(value)):
+    if pattern(rf"\w{_SYMBOL}+\w|^[$#!]\w").search(value):
         return Grade.MIXED
     parts = value.split("-")  # "_" and "." join the names of variables
     return Grade.WORD if all(map(str.isalpha, parts)) else Grade.NONE
@@ -111,18 +111,19 @@ def _is_harmless(value: str) -> bool:
         return True
     if value.isalnum() and not any(map(str.isdigit, value)):
         return False
-    if len(value) >= 24 and pattern(r"[A-Za-z0-9+/]+=*").fullmatch(value) and _is_base64(value):
-        return False  # whatever its slashes suggest
+    if (
+        len(value) >= 24
+        and pattern(r"(?!0x)[A-Za-z0-9+/]+=*").fullmatch(value)
+        and not value.islower()
+        and is_random(value)
+    ):
+        return False  # base64, whatever its slashes suggest
     if pattern("|".join(_HARMLESS)).fullmatch(value):
         return True
     if "." in value and value.rpartition(".")[2].lower() in words("extension"):
         return True
     names = [name for part in pattern(r"[-_./+]").split(value.lower()) if len(name := pattern(r"\d").sub("", part)) > 1]
     return bool(names) and words("technical").issuperset(names)
-
-
-def _is_base64(value: str) -> bool:
-    return not value.startswith("0x") and not value.islower() and _is_jumble(value.replace("/", ""))
 
 
 def is_hex(value: str) -> bool:
@@ -135,7 +136,7 @@ def is_random(value: str) -> bool:
     if len(value) < 8 or not pattern(r"[A-Za-z0-9_+/=.~:%|-]+").fullmatch(value):
         return False
     if is_hex(value):
-        return not value.replace("-", "").isdigit() or len(value) >= 16
+        return not value.replace("-", "").isdigit()
     if pattern(r"[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){2,}").fullmatch(value):
         return True
     return any(map(_is_jumble, pattern("[A-Za-z0-9+]{8,}").findall(value)))

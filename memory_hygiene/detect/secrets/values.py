@@ -81,7 +81,7 @@ def _api_key(candidate: Candidate) -> Evidence:
         return strong_if(level == Grade.STRONG or (is_random(value) and len(value) >= _LONG_KEY))
     if level == Grade.NUMBER:
         return doubtful_if(not candidate.following.among("unit"))
-    named = level == Grade.MIXED and candidate.ends_clause
+    named = level == Grade.MIXED and candidate.ends_clause and "." not in value
     return doubtful_if(tie == Tie.STATED and (named or (level > Grade.NONE and value.isalnum() and len(value) >= 20)))
 
 
