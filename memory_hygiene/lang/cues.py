@@ -45,6 +45,16 @@ def _written(content: str) -> Iterator[tuple[frozenset[str], str]]:
             yield from ((kinds, cue + ending) for cue in line.strip().rstrip(",").split(", ") for ending in endings)
 
 
+def read_phrases(code: str, topic: str) -> Iterator[tuple[frozenset[str], str]]:
+    """The cues of one file as strings, with their kinds, for a reader that has its own tokenizer."""
+    file = DATA / code / f"{topic}.txt"
+    for kinds, cue in _written(file.read_text(encoding="utf-8") if file.exists() else ""):
+        if "|" in cue:
+            yield from ((kinds, " ".join(choice)) for choice in product(*(word.split("|") for word in cue.split())))
+        else:
+            yield kinds, cue
+
+
 @cache
 def read_cues(code: str, topic: str) -> tuple[Cue, ...]:
     """The cues of one file, data/CODE/TOPIC.txt. A language need not have every file."""

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from memory_hygiene.detect.secrets.cues import Cue
-from memory_hygiene.detect.secrets.hits import Evidence, Hit, doubtful_if
+from memory_hygiene.detect.secrets.hits import Evidence, Hit, doubtful_if, strong_if
 from memory_hygiene.detect.secrets.lists import words
 from memory_hygiene.detect.secrets.shapes import Grade, grade, is_hex
 from memory_hygiene.detect.secrets.tokens import value_at
@@ -59,15 +59,16 @@ def _cue_before(text: str, cues: list[Cue], place: int) -> tuple[str, bool]:
 
 
 def _evidence(pair: _Pair) -> Evidence:
-    level = grade(pair.value)
     account = pair.name.lower() in words("account-name") or "." in pair.name.partition("@")[2]
+    if not (account or pair.cue or pair.bracketed):
+        return Evidence.NONE
+    level = grade(pair.value)
     if level == Grade.STRONG:
-        return Evidence.STRONG if account or pair.cue == "login" else doubtful_if(pair.bracketed or pair.cue)
+        return strong_if(account or pair.cue == "login")
     if level == Grade.LIKELY and not is_hex(pair.value):
         if pair.cue == "login" and (account or pair.direct):
             return Evidence.STRONG
-        typed = pair.slash and len(pair.value) <= _LONGEST_TYPED
-        return doubtful_if(account or (typed and (pair.bracketed or pair.cue)))
+        return doubtful_if(account or (pair.slash and len(pair.value) <= _LONGEST_TYPED))
     if not pair.slash:  # root:root, db:5432
         return Evidence.NONE
     if level >= Grade.MIXED and len(pair.value) >= 7:

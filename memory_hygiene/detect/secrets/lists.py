@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from memory_hygiene.lang.cues import read_cues
+from memory_hygiene.lang.cues import read_phrases
 from memory_hygiene.lang.languages import all_languages
 
 
@@ -17,9 +17,8 @@ def _vocabulary() -> dict[str, set[str]]:
     """All languages count in every entry: "Passwort: X" is too short to show which one it is in."""
     found: dict[str, set[str]] = {}
     for language in all_languages():
-        for cue in read_cues(language.code, "secrets"):
-            phrase = ("" if is_unspaced(cue.keys[0][0]) else " ").join(cue.keys)
-            for kind in cue.kinds:
+        for kinds, phrase in read_phrases(language.code, "secrets"):
+            for kind in kinds:
                 found.setdefault(kind, set()).add(phrase)
     return found
 
