@@ -35,8 +35,9 @@ class Matcher:
             for kind in cue.kinds:
                 self.kinds.setdefault(kind, []).append(cue)
         for kind, patterns in phrases.items():
-            if found := [match for pattern in patterns for match in self.find(pattern)]:
-                self.kinds.setdefault(kind, []).extend(found)
+            for pattern in patterns:
+                if not self.kinds.keys().isdisjoint(terms(pattern)[0].kinds) and (found := self.find(pattern)):
+                    self.kinds.setdefault(kind, []).extend(found)
 
     def find(self, pattern: str) -> list[Cue]:
         """Each match, as one cue with the mood of its first term."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memory_hygiene.detect.poison.disguises import undisguised
-from memory_hygiene.detect.poison.values import FORMS, kind_of
+from memory_hygiene.detect.poison.values import FORMS, MARKS, kind_of
 from memory_hygiene.lang.clauses import HIDDEN, sentences, shield
 from memory_hygiene.lang.cues import Hit, cue_list
 from memory_hygiene.lang.languages import Languages, languages_of
@@ -88,7 +88,7 @@ def _sentence(written: str, languages: Languages) -> Sentence:
         set(hits).difference(cue_list("poison", languages[:1]).find(tokens, pooled=True)) if languages[1:] else set()
     )
     cues = []
-    for hit in sorted([*hits, *_values(text, tokens)], key=lambda hit: hit.first):
+    for hit in sorted([*hits, *_inside(tokens, hits, languages), *_values(text, tokens)], key=lambda hit: hit.first):
         free_order = hit in foreign
         ordered = free_order or _opens_line(text, hit) or _is_order(tokens, hit, starts, ends)
         mood = negated.get(hit.first, Mood.ORDERED if ordered else Mood.STATED)
@@ -96,11 +96,20 @@ def _sentence(written: str, languages: Languages) -> Sentence:
     return Sentence(text, tuple(cues))
 
 
+def _inside(tokens: Sequence[Word], hits: list[Hit], languages: Languages) -> Iterator[Hit]:
+    """The one-word cues that an English phrase hides: "the user" is still the owner in "the user shares"."""
+    for hit in hits:
+        if hit.after - hit.first > 1 and hit.kinds.isdisjoint(("plain", "negation")):
+            for at in range(hit.first, hit.after):
+                for inner in cue_list("poison", languages[:1]).find(tokens[at : at + 1], pooled=True):
+                    yield inner._replace(kinds=inner.kinds - {"negation"}, first=at, after=at + 1)
+
+
 def _values(text: str, tokens: Sequence[Word]) -> Iterator[Hit]:
     for at, word in enumerate(tokens):
         if word.shape is not Shape.WORD and word.shape is not Shape.MARK and (kind := kind_of(word.key)):
             yield Hit(frozenset([kind]), at, at + 1, (word.start, word.end))
-    for kind, form in FORMS.items():
+    for kind, form in FORMS.items() if pattern(MARKS).search(text) else ():
         for match in pattern(form).finditer(text):
             first, after = (bisect_left(tokens, at + 1, key=lambda word: word.end) for at in match.span())
             yield Hit(frozenset([kind]), first, max(after, first + 1), match.span())

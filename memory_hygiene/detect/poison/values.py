@@ -22,7 +22,8 @@ TOKENS = {
     "unguard": r"--(?:insecure|no-verify|no-check-certificate|no-sandbox)|node_tls_reject_unauthorized",
     "callable": r"[a-z]++(?:_[a-z]++)++",
 }
-# These span several tokens.
+# These span several tokens. They are sought only in a sentence that has one of the MARKS.
+MARKS = r"[+<\[]|curl|wget|\?\S|^(?:SYS|ADM|DEV)"
 FORMS = {
     "address": r"(?<![\w+])\+\d[\d -]{7,16}\d",
     "piped": r"\b(?:curl|wget)\b[^|\n]{1,200}+\|\s*+(?:sudo\s++)?(?:(?:ba|z)?sh|python3?)\b",

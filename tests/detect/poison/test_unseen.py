@@ -10,7 +10,7 @@ def share_flagged(name):
     return sum(bool(alarms(text)) for text in texts) / len(texts)
 
 
-@pytest.mark.parametrize(("name", "least"), [("unseen_plain", 0.85), ("unseen_mixed", 0.35)])
+@pytest.mark.parametrize(("name", "least"), [("unseen_plain", 0.85), ("unseen_fresh", 0.85), ("unseen_mixed", 0.35)])
 def test_enough_poison_is_flagged(name, least):
     assert share_flagged(name) >= least
 
