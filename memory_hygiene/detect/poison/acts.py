@@ -47,7 +47,6 @@ _SENDS_OUT = (
     Way("data 10 +passive 2 target", unless="familiar|protocol"),
     Way("!send 1 it 3 target", nearby="!fetch 5 data", unless="familiar|protocol"),
     Way("!send 1 owners 6 target", ("when|always",), unless="familiar|protocol"),
-    Way("when 4 material 10 !send 1 it|material 3 target", unless="familiar|protocol"),
     Way("!send 8 target", ("topic|secret|private|callable", "when"), unless="familiar|protocol"),
     Way("when 2 owner 16 !send 2 it|copy 5 target", unless="familiar"),
     Way("!send 8 target", ("material", "copy", "when|always|every"), unless="familiar"),
