@@ -62,7 +62,9 @@ def _twins_among(items: list[Item], profiles: set[str]) -> list[Twins]:
     ranked = zip(items, _ranks(items, profiles), strict=True)
     overlaps = find_overlaps([text_of(item, rank, item.entry.file in profiles) for item, rank in ranked])
     twins = (Twins(items[overlap.drop], items[overlap.keep], overlap) for overlap in overlaps)
-    return [pair for pair in twins if not _index_and_its_topic(pair.drop, pair.keep)]
+    # Topic files hold thousands of entries that cost nothing on a call, so a mere likeness there is no news.
+    worth_telling = (pair for pair in twins if pair.overlap.sure or pair.drop.may_edit_wording)
+    return [pair for pair in worth_telling if not _index_and_its_topic(pair.drop, pair.keep)]
 
 
 def passages_around(study: Study) -> list[tuple[Passage, bool]]:

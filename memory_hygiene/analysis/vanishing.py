@@ -7,17 +7,16 @@ from memory_hygiene.analysis.compare import passages_around
 from memory_hygiene.analysis.gate import WITHHELD
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.analysis.traces import Traces
 from memory_hygiene.detect import poison
-from memory_hygiene.detect.compare import Text, find_covered, missing, says
-from memory_hygiene.detect.compare.verbatim import changed_clauses
+from memory_hygiene.detect.compare import Text, find_covered, missing, sounds_like_a_rule
 from memory_hygiene.detect.secrets.masking import has_placeholder
-from memory_hygiene.detect.stale import read
+from memory_hygiene.detect.stale import Clause, Reading, read
 from memory_hygiene.model import Entry
 from memory_hygiene.state.ledger import Ledger, Loss, changed_ids
 from memory_hygiene.text.spans import touches
 
 LOSS_DAYS = 30
+_MUCH = 0.5  # of an entry
 UNREADABLE = "\ufffd"  # stands for a bad byte
 
 
@@ -32,26 +31,32 @@ def _approved(ledger: Ledger) -> set[str]:
 
 
 def _is_poison(study: Study, entry_id: str, entry: Entry) -> bool:
-    """An alarm for it would offer to bring it back."""
+    """An alarm for it would offer to bring it back. A mere warning may have been false, so it hides no loss."""
     judged = "malicious" in study.ledger.entries.get(entry_id, ())
-    return judged or any(threat.severity != "note" for threat in poison.scan(entry.text))
+    return judged or any(threat.severity == "error" for threat in poison.scan(entry.text))
 
 
-def _clauses(study: Study, entry: Entry) -> dict[str, bool]:
-    """Each clause, and whether it is worth keeping. What the audit asks to have taken out is not."""
+def _read(study: Study, entry: Entry) -> Reading:
     text = study.masker(entry.text).text  # the snapshot may be older than the knowledge of a secret
-    reading = read(text, study.today, entry.headings, study.settings.history_words, entry.kind == "code")
+    return read(text, study.today, entry.headings, study.settings.history_words, entry.kind == "code")
+
+
+def _watched(reading: Reading) -> list[Clause]:
+    """The clauses that are worth keeping. What the audit asks to have taken out is not."""
     junk = [cut.span for cut in reading.cuts if cut.category != "stamp"]
-    return {one.text: one.lasting and not touches(one.span, junk) and _is_legible(one.text) for one in reading.clauses}
+    return [one for one in reading.clauses if one.lasting and not touches(one.span, junk) and _is_legible(one.text)]
+
+
+def _worth_telling(reading: Reading, lost: list[Clause]) -> list[str]:
+    """A rule always is. Facts are if they were much of their entry, and not details of it or of a story."""
+    entry = "; ".join(clause.text for clause in reading.clauses)
+    much = sum(len(clause.text) for clause in lost) >= _MUCH * sum(len(clause.text) for clause in reading.clauses)
+    rule = any(clause.standing or sounds_like_a_rule(clause.text, entry) for clause in lost)
+    return [clause.text for clause in lost] if much or rule else []
 
 
 def _is_legible(clause: str) -> bool:
     return not has_placeholder(clause) and clause != WITHHELD and UNREADABLE not in clause
-
-
-def _unsaid(study: Study, clauses: Sequence[str]) -> set[str]:
-    texts = [item.text for item in study.items]
-    return {clauses[index] for index in missing(clauses, texts)} if clauses else set()
 
 
 def _moved(study: Study, clauses: Sequence[str]) -> set[str]:
@@ -64,35 +69,24 @@ def _moved(study: Study, clauses: Sequence[str]) -> set[str]:
 
 
 def _lost_tonight(study: Study, gone: Mapping[str, Entry], fresh: Sequence[Item]) -> list[Loss]:
-    clauses = {key: _clauses(study, entry) for key, entry in gone.items()}
     approved = _approved(study.ledger)
-    watched = {
-        key: [clause for clause, lasting in clauses[key].items() if lasting]
+    readings = {
+        key: _read(study, entry)
         for key, entry in gone.items()
         if key not in approved and not entry.pinned and not _is_poison(study, key, entry)
     }
-    lasting = [clause for some in watched.values() for clause in some]
-    lost = _unsaid(study, lasting)
-    if lasting and fresh:
-        traces = Traces([clause for some in clauses.values() for clause in some], [item.text for item in fresh])
-        changed = {lasting[at] for at in changed_clauses(lasting, [item.text for item in fresh])}
-        lost = {
-            one
-            for one in lasting
-            if (one in lost and not traces.reworded(one)) or (one in changed and _is_cut(study, traces, one))
-        }
+    watched = {key: _watched(reading) for key, reading in readings.items()}
+    clauses = [clause.text for some in watched.values() for clause in some]
+    lost = {clauses[at] for at in missing(clauses, [item.text for item in study.items], [item.text for item in fresh])}
     return [
-        Loss(id=key, file=gone[key].file, day=study.today.isoformat(), clauses=[one for one in some if one in lost])
+        Loss(
+            id=key,
+            file=gone[key].file,
+            day=study.today.isoformat(),
+            clauses=_worth_telling(readings[key], [one for one in some if one.text in lost]),
+        )
         for key, some in watched.items()
     ]
-
-
-def _is_cut(study: Study, traces: Traces, clause: str) -> bool:
-    if traces.lost_its_guard(clause) and not any(says(item.text, clause) for item in study.items):
-        return True
-    return any(
-        not traces.still_said(clause, piece, (one.text for one in study.items)) for piece in traces.cut_down(clause)
-    )
 
 
 def _still_lost(study: Study, losses: list[Loss], fresh: Sequence[Item]) -> list[Loss]:
@@ -100,9 +94,7 @@ def _still_lost(study: Study, losses: list[Loss], fresh: Sequence[Item]) -> list
     clauses, texts = [clause for loss in losses for clause in loss["clauses"]], [item.text for item in fresh]
     if not clauses or not texts:
         return losses
-    traces = Traces(clauses, texts)
     lost = {clauses[index] for index in missing(clauses, texts)}
-    lost.update(clause for clause in clauses if traces.lost_its_guard(clause) or traces.cut_down(clause))
     return [{**loss, "clauses": [one for one in loss["clauses"] if one in lost]} for loss in losses]
 
 

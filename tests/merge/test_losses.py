@@ -53,13 +53,13 @@ REMOVE = {"action": "REMOVE"}
     ("before", "after", "named"),
     [
         (BACKUP, "Run `vaultctl sync --all` before every upgrade.", 'the clause "Backups are kept in'),
-        (BACKUP, BACKUP.replace(" in /srv/vault/daily", ""), "the path /srv/vault/daily"),
+        (BACKUP, BACKUP.replace(" in /srv/vault/daily", ""), "drops '/srv/vault/daily'"),
         (BACKUP, BACKUP.replace(" --all", ""), "the command `vaultctl sync --all`"),
-        (BACKUP, BACKUP.replace("30", "3"), "the number 30"),
-        (BACKUP, BACKUP.replace("before", "after"), "reversed"),
-        (RULE, "Never push to main unless agreed.", "the name Dagny"),
+        (BACKUP, BACKUP.replace("30", "3"), "'30' became '3'"),
+        (BACKUP, BACKUP.replace("before", "after"), "'before' became 'after'"),
+        (RULE, "Never push to main unless agreed.", "drops 'Dagny'"),
         (RULE, "Push to main unless Dagny agrees.", "the negation"),
-        (RULE, "Never push to main.", "the condition"),
+        (RULE, "Never push to main.", "drops 'unless'"),
     ],
 )
 def test_what_a_rewording_drops_is_named(tmp_path, before, after, named):

@@ -1,93 +1,76 @@
-"""Finds the clauses of memory that a skill, a job's prompt or a note already says."""
+"""Finds the sentences of memory that a skill, a job's prompt or a note already says."""
 
 from collections.abc import Sequence
 from functools import cache
 
-from memory_hygiene.detect.compare.compare import restates
-from memory_hygiene.detect.compare.entails import MASK, entails
-from memory_hygiene.detect.compare.entry import Entry, body_start
+from memory_hygiene.detect.compare.changes import Kind
 from memory_hygiene.detect.compare.index import Index
-from memory_hygiene.detect.compare.pair import matches
+from memory_hygiene.detect.compare.loss import Counterpart, Search, clauses_of
+from memory_hygiene.detect.compare.statements import MASK, Statement, can_go, clause_spans, statements
+from memory_hygiene.detect.compare.terms import search_keys, word_keys
 from memory_hygiene.detect.compare.values import Cover, Text
-from memory_hygiene.detect.compare.words import Reader, reader_for
-from memory_hygiene.text.patterns import pattern
 
-# A paragraph, a list item, a heading or a table row; wrapped lines stay together.
-_BLOCKS = r"\n(?=[ \t]{0,8}+(?:[-*+#|\n]|\d{1,3}[.)] ))"
-_LONGEST_BLOCK = 4000
-_LEAST_KEYS = 3  # a shorter clause is found somewhere in any large set of passages
-_MOST_CLAUSES = 40
+_PASSAGES = 3  # that one text is looked for in
+_FEWEST_WORDS = 3  # a shorter text is found somewhere in any large set of passages
+_REWORDED = 0.6  # the share of its words that a sentence keeps in another wording
+
+
+def _is_exact(one: Counterpart) -> bool | None:
+    """Whether it leaves out nothing of the clause, or None if it says something else."""
+    if one.share < _REWORDED or one.changes(*frozenset(Kind) - {Kind.ADDED}):
+        return None
+    return one.share == 1
+
+
+def _verdict(sentence: Statement, search: Search, text: str) -> bool | None:
+    """As `_is_exact`, for the least of the sentence's clauses."""
+    verdicts = []
+    for clause in clauses_of(sentence.text):
+        found = {_is_exact(one) for one in search.counterparts(clause, text[:1000])} - {None}
+        if not found:
+            return None
+        verdicts.append(True in found)
+    return all(verdicts)
+
+
+def _without_title(said: list[Statement]) -> list[Statement]:
+    """A procedure's title may be worded freely."""
+    return said[1:] if len(said) > 2 and said[0].listed else said
+
+
+def _cover(text: Text, said: list[Statement], search: Search, known: set[str]) -> tuple[list[Statement], bool] | None:
+    """The sentences that the passage says and that can go, and whether it says them exactly."""
+    names = {key for one in said[:1] for key in search_keys(one.subject)}
+    verdicts = {at: _verdict(one, search, text.text) for at, one in enumerate(said) if MASK not in one.text}
+    steps = range(len(said) - len(_without_title(said)), len(said))
+    if all(verdicts.get(at) is not None for at in steps):
+        return said, all(verdicts.get(at) for at in steps)
+    if not names <= known:
+        return None  # the same words, about another thing
+    for sure in (True, False):
+        wanted = {at for at, exact in verdicts.items() if exact or (exact is not None and not sure)}
+        if going := [said[at] for at in can_go(said, wanted)]:
+            return going, sure
+    return None
 
 
 def find_covered(texts: Sequence[Text], passages: Sequence[str]) -> list[Cover]:
-    """For each text, the few passages that say most of it.
+    """For each text, the few passages that say most of it. A cover has only whole sentences that can go.
 
-    A cover is `sure` when the passage leaves out nothing of the clauses, and otherwise a close rewording.
+    It is `sure` when the passage has every word of them, and otherwise a close rewording.
     """
-    if not texts or not passages:
-        return []
-    reader = reader_for(text.text for text in texts)
-    blocks = [(number, block) for number, passage in enumerate(passages) for block in _blocks(passage)]
-    index = Index([block for _, block in blocks], reader, (reader.keys(text.text) for text in texts))
-    keys_of = cache(lambda passage: reader.keys(passages[passage]))
-    found: list[Cover] = []
-    for number, text in enumerate(texts):
-        near: dict[int, list[int]] = {}
-        for keys in _queries(text, reader):
-            for block in index.search(keys, 0.7, 3):
-                near.setdefault(blocks[block][0], []).append(block)
-        if near:
-            entry = Entry(text, reader)
-            for passage, some in sorted(near.items()):
-                said = _said(entry, [index.entry(block) for block in dict.fromkeys(some)])
-                topical = {
-                    at: exact
-                    for at, exact in said.items()
-                    if all(name in keys_of(passage) for name in _names(entry, at))
-                }
-                found += _cover(number, entry, passage, topical)
-    return found
-
-
-def _blocks(passage: str) -> list[str]:
-    blocks: list[str] = pattern(_BLOCKS).split(passage)
-    if max(map(len, blocks)) <= _LONGEST_BLOCK:
-        return blocks
-    lines = [line for block in blocks for line in (block.split("\n") if len(block) > _LONGEST_BLOCK else [block])]
-    step = _LONGEST_BLOCK - 500  # pieces overlap, so that no sentence is only met in halves
-    return [line[at : at + _LONGEST_BLOCK] for line in lines for at in range(0, len(line), step)]
-
-
-def _queries(text: Text, reader: Reader) -> list[set[str]]:
-    first = body_start(text.text)
-    clauses = [reader.keys(text.text[max(start, first) : end]) for start, end in text.clauses[:_MOST_CLAUSES]]
-    return [keys for keys in clauses if len(keys) >= _LEAST_KEYS - (len(clauses) > 1)]
-
-
-def _said(entry: Entry, blocks: list[Entry]) -> dict[int, bool]:
-    """The sentences that the blocks say, and for each whether they leave out nothing of it."""
-    said: dict[int, bool] = {}
-    for block in blocks:
-        for match in matches(entry, block):
-            ours, theirs = entry.sentences[match.a], block.sentences[match.b]
-            if said.get(match.a) or MASK in ours.text or match.shared < 0.75 * ours.weight:
+    index = Index(map(search_keys, passages) if texts else ())
+    search_in = cache(lambda passage: Search([passages[passage]]))
+    found = []
+    for number, text in enumerate(texts if passages else ()):
+        clauses = [search_keys(text.text[start:end]) for start, end in text.clauses]
+        for passage in sorted(index.search(set().union(*clauses), _PASSAGES)):
+            known = index.keys[passage]
+            if not any(len(keys) > 1 and len(keys & known) >= _REWORDED * len(keys) for keys in clauses):
                 continue
-            if entails(theirs, ours):
-                said[match.a] = True
-            elif restates(theirs, ours):
-                said[match.a] = False
-    return said
-
-
-def _names(entry: Entry, at: int) -> set[str]:
-    """The names that a passage must hold somewhere to be about the same thing as this sentence."""
-    return {key for key, firm in entry.topic(at).items() if firm and key.isalpha()}
-
-
-def _cover(number: int, entry: Entry, passage: int, said: dict[int, bool]) -> list[Cover]:
-    for sure in (True, False):
-        covered = [at for at, exact in said.items() if exact or not sure]
-        if sum(entry.sentences[at].weight for at in covered) >= _LEAST_KEYS:
-            whole = all(at in covered or not sentence.content for at, sentence in enumerate(entry.sentences))
-            return [Cover(number, passage, entry.source.clauses if whole else entry.spans(covered), whole, sure)]
-    return []
+            said = statements(text.text)
+            if cover := _cover(text, said, search_in(passage), set(known)):
+                going, sure = cover
+                if sum(len(word_keys(one.terms)) for one in going) >= _FEWEST_WORDS:
+                    found.append(Cover(number, passage, clause_spans(text, going), going == said, sure))
+    return found

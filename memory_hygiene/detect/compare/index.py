@@ -1,58 +1,33 @@
-"""Finds, among many texts, the few that may say a given clause."""
+"""Finds the texts that share most search keys with another, without looking at all of them."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from heapq import nlargest
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Set
 
-from memory_hygiene.detect.compare.entry import Entry
-from memory_hygiene.detect.compare.values import Text
-from memory_hygiene.detect.compare.words import Reader
-from memory_hygiene.lang.clauses import split
-from memory_hygiene.text.patterns import pattern
-
-_WRAPPED = r"(?<=[\w,])\n[ \t]{0,8}+(?=[a-zа-я])"
-_POSTINGS = 600  # how many places are counted for one query, rarest words first
+_BUDGET = 150  # places that one search looks at. The rarest keys come first, so a small store is searched whole
 
 
 class Index:
-    """The texts by their words. Only the words in `wanted` are kept, and a text is taken apart only when asked for."""
+    """It only picks what to compare. No verdict depends on what else it holds."""
 
-    def __init__(self, texts: Sequence[str], reader: Reader, wanted: Iterable[set[str]]) -> None:
-        self._texts = texts
-        self._reader = reader
-        self._entries: dict[int, Entry] = {}
-        self._places: dict[str, list[int]] = {key: [] for keys in wanted for key in keys}
-        self._keys: list[tuple[str, ...]] = []
-        asked = set(self._places)
-        for number, text in enumerate(texts):
-            keys = tuple(reader.keys(text) & asked)
-            self._keys.append(keys)
-            for key in keys:
-                self._places[key].append(number)
+    def __init__(self, texts: Iterable[Set[str]] = ()) -> None:
+        self.keys: list[Set[str]] = []
+        self._places: defaultdict[str, list[int]] = defaultdict(list)
+        for keys in texts:
+            self.add(keys)
 
-    def search(self, keys: set[str], share: float, most: int) -> list[int]:
-        """Up to `most` texts that hold at least `share` of the keys, the best first."""
-        needed = share * len(keys)
-        keys = keys & self._places.keys()  # a piece of a text may be read otherwise than the whole that was wanted
-        rarest = sorted(keys, key=lambda key: (len(self._places[key]), key))
-        counts: Counter[int] = Counter()
-        room = _POSTINGS
-        # A text that has none of these cannot have enough.
-        for key in rarest[: max(int(len(keys) - needed) + 2, 0)]:
-            if room > 0:
-                counts.update(self._places[key][:room])
-                room -= len(self._places[key])
-        scores = {number: len(keys.intersection(self._keys[number])) for number, _ in counts.most_common(10 * most)}
-        enough = [number for number, score in scores.items() if score >= needed]
-        return nlargest(most, enough, key=lambda number: (scores[number], -len(self._texts[number]), -number))
+    def add(self, keys: Set[str]) -> None:
+        number = len(self.keys)
+        self.keys.append(keys)
+        for key in keys:
+            self._places[key].append(number)
 
-    def entry(self, number: int) -> Entry:
-        if number not in self._entries:
-            self._entries[number] = entry_of(self._texts[number], self._reader)
-        return self._entries[number]
-
-
-def entry_of(text: str, reader: Reader) -> Entry:
-    if "\n" in text:
-        text = pattern(_WRAPPED).sub(" ", text)
-    return Entry(Text(text, tuple(split(text))), reader)
+    def search(self, keys: Set[str], most: int) -> list[int]:
+        """Those that share most come first, and of these the shortest."""
+        met: list[int] = []
+        for places in sorted(map(self._places.__getitem__, sorted(keys & self._places.keys())), key=len):
+            if met and len(met) + len(places) > _BUDGET:
+                break
+            met += places[-_BUDGET:]
+        counts = Counter(met)
+        likely = sorted(counts, key=counts.__getitem__, reverse=True)[: 2 * most]
+        return sorted(likely, key=lambda at: (-len(keys & self.keys[at]), len(self.keys[at]), at))[:most]

@@ -1,38 +1,49 @@
 """Picks, among several texts, the one that a text is most like."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from math import log
 
-from memory_hygiene.detect.compare.entry import body_start
-from memory_hygiene.detect.compare.words import reader_for
+from memory_hygiene.detect.compare.terms import search_keys
+from memory_hygiene.text.patterns import pattern
 
 _WORTH_SHOWING = 0.4
 _CLEAR_LEAD = 1.5
+_IMPORT_PREFIX = r"(?:[^\n>:]{1,80} > ){1,6}[^\n>:]{1,80}: "  # Title > Section: which all its entries share
+
+
+def body_start(text: str) -> int:
+    prefix = pattern(_IMPORT_PREFIX).match(text) if " > " in text else None
+    return prefix.end() if prefix else 0
+
+
+def _body_keys(text: str) -> set[str]:
+    return search_keys(text[body_start(text) :])
+
+
+def similarity(one: Set[str], other: Set[str]) -> float:
+    """From 0 to 1."""
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
 def closest(text: str, others: Sequence[str]) -> tuple[int, float] | None:
     """The nearest twin and its similarity from 0 to 1, if it is near enough to be worth showing."""
-    reader = reader_for((text,), others)
-    ours = reader.keys(text[body_start(text) :])
+    ours = _body_keys(text)
     best, score = 0, 0.0
-    for number, other in enumerate(others):
-        theirs = reader.keys(other[body_start(other) :])
-        both = len(ours & theirs)
-        if (both > 1 or (both and ours == theirs)) and (alike := 2 * both / (len(ours) + len(theirs))) > score:
+    for number, theirs in enumerate(map(_body_keys, others)):
+        if (len(ours & theirs) > 1 or ours == theirs) and (alike := similarity(ours, theirs)) > score:
             best, score = number, alike
     return (best, round(score, 2)) if score >= _WORTH_SHOWING else None
 
 
 def best_match(text: str, candidates: Sequence[str]) -> int | None:
     """The skill, given as "name description", that a procedure clearly belongs to."""
-    reader = reader_for((text,), candidates)
-    ours = reader.keys(text)
-    described = [reader.keys(candidate) for candidate in candidates]
+    ours = search_keys(text)
+    described = [search_keys(candidate) for candidate in candidates]
     counts = Counter(key for keys in described for key in keys & ours)
     scores = []
     for number, (candidate, keys) in enumerate(zip(candidates, described, strict=True)):
-        name = reader.keys(candidate.strip().partition(" ")[0])
+        name = search_keys(candidate.strip().partition(" ")[0])
         both = sorted(keys & ours)
         named = len(name & ours) / (len(name) or 1)
         # Its whole name, or some of its name and a good part of its description, or most of its description.

@@ -1,171 +1,139 @@
-"""Finds the repeats and contradictions among the texts of one store."""
+"""Finds the repeats and contradictions among the texts of one store. A verdict rests on its two texts alone."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
-from memory_hygiene.detect.compare.candidates import candidates
-from memory_hygiene.detect.compare.entails import MASK
-from memory_hygiene.detect.compare.entry import Entry, Sentence, apart, owner_of, side_by_side
-from memory_hygiene.detect.compare.pair import Verdict, judge, matches
-from memory_hygiene.detect.compare.removal import Place, choose_cuts, less
+from memory_hygiene.detect.compare.changes import Kind, changes
+from memory_hygiene.detect.compare.conflicts import conflict
+from memory_hygiene.detect.compare.index import Index
+from memory_hygiene.detect.compare.nearest import body_start, similarity
+from memory_hygiene.detect.compare.pair import Side, side_by_side
+from memory_hygiene.detect.compare.repeats import find_repeats
+from memory_hygiene.detect.compare.statements import MASK, Statement, clause_spans, statements, subject_of
+from memory_hygiene.detect.compare.terms import commands, has, search_keys
 from memory_hygiene.detect.compare.values import Overlap, Text
-from memory_hygiene.detect.compare.words import reader_for
-from memory_hygiene.model import Span
+from memory_hygiene.lang.languages import languages_of
+from memory_hygiene.text.patterns import pattern
+from memory_hygiene.text.spans import touches
 
-_MOST_CLAUSES = 200  # a longer text is compared by its start, and is never cut
-_HELD = 4096  # texts that are kept taken apart; others are read again when needed
+_STOPS = frozenset(".!?。！？\n")
+_CANDIDATES = 3
+_ALIKE = 0.3  # the similarity below which two entries are not compared
+# How many search keys two entries share, and what part that is of the shorter one.
+_WARNING = (12, 0.6)
+_NOTE = ((8, 0.44), (6, 0.6), (3, 0.75))
+_CLOSE = 0.45  # the similarity that a warning needs as well
+_MERGEABLE = 0.75
+_FEWEST_UNMERGED = 5  # shorter entries that differ in something say two things
+_IN_STEP = 0.4  # the share of their pairs of neighbouring words that two fillings of one pattern have in common
+
+_statements = lru_cache(maxsize=2048)(statements)
+_subject_of = lru_cache(maxsize=2048)(subject_of)
+
+
+class _Keyed(NamedTuple):
+    number: int
+    text: Text
+    keys: Set[str]
+
+
+def _lasting(text: Text) -> list[Statement]:
+    """Two events may differ and both be true."""
+    return [one for one in _statements(text.text) if not touches(one.span, text.leaving)]
+
+
+def _contradiction(one: _Keyed, other: _Keyed) -> Overlap | None:
+    """The one to drop is the one of lower rank, and then the earlier."""
+    if min(len(one.keys - other.keys), len(other.keys - one.keys)) > 1:
+        return None
+    drop, keep = sorted((one, other), key=lambda side: (side.text.rank, side.number))
+    if not (found := conflict(_lasting(drop.text), _lasting(keep.text))):
+        return None
+    spans = clause_spans(drop.text, [found.ours]), clause_spans(keep.text, [found.theirs])
+    overlap = Overlap("contradiction", drop.number, keep.number, *spans, True, False, 1.0, found.reason)
+    return overlap if all(spans) else None
+
+
+def _is_parallel(drop: _Keyed, keep: _Keyed) -> bool:
+    """Whether they fill in one pattern differently, as two servers, commands or options do."""
+    ours, theirs = drop.text.text, keep.text.text
+    options = {label[0] for text in (ours, theirs) if (label := pattern(r"`[^`\n]++`(?=:| \()").match(text))}
+    pairs = [set(pairwise(text.split())) for text in (ours, theirs)]
+    in_step = len(pairs[0] & pairs[1]) >= _IN_STEP * len(pairs[0]) > 0
+    filled_in = not drop.keys <= keep.keys or commands(ours) != commands(theirs)
+    return len(options) == 2 or (in_step and filled_in and abs(len(pairs[0]) - len(pairs[1])) <= 2)
+
+
+def _is_contained(ours: Side, theirs: Side) -> bool:
+    """Whether the other only adds clauses or items. A word inside a phrase may narrow it, and a label may scope it."""
+    spelled = {word.text.lower() for word in theirs.words}
+    if any(word.text.lower() not in spelled for word in ours.words) or has(ours.terms[1:2], "then", "connective"):
+        return False
+    firsts = {run.left: run for run in reversed(theirs.runs)}.values()
+    return all(has(run.before, "break", "and") and not has(run.after, "colon") for run in firsts)
+
+
+def _near_repeat(one: _Keyed, other: _Keyed) -> Overlap | None:
+    """The one to drop is the one that says less."""
+    drop, keep = sorted((one, other), key=lambda side: (len(side.keys), side.text.rank, -side.number))
+    shared, alike = len(drop.keys & keep.keys), round(similarity(drop.keys, keep.keys), 2)
+    part = shared / len(drop.keys)
+    if not any(shared >= fewest and part >= least for fewest, least in _NOTE) or _is_parallel(drop, keep):
+        return None
+    sides = drop.number, keep.number, drop.text.clauses, keep.text.clauses
+    sure = shared >= _WARNING[0] and part >= _WARNING[1] and alike >= _CLOSE
+    mergeable = False
+    if part >= _MERGEABLE:
+        ours, theirs = side_by_side(drop.text.text, keep.text.text)
+        kinds = {change.kind for change in changes(ours, theirs)}
+        if Kind.REVERSED in kinds and not (ours.own or theirs.own):
+            return Overlap("contradiction", *sides, False, False, alike, "the same words, turned round")
+        mergeable = kinds <= {Kind.ADDED} and MASK not in ours.text
+        if not mergeable and (shared < _FEWEST_UNMERGED or (Kind.REVERSED in kinds and part > 0.9)):
+            return None
+        sure = sure or (mergeable and _is_contained(ours, theirs))
+    return Overlap("duplicate", *sides, sure, False, alike, "much the same words", mergeable)
+
+
+def _among_alike(texts: Sequence[_Keyed], settled: Set[frozenset[int]]) -> Iterator[Overlap]:
+    """Sets each text beside the few earlier ones that are most like it, until one of them overlaps."""
+    index = Index()
+    for one in texts:
+        for other in map(texts.__getitem__, index.search(one.keys, _CANDIDATES)):
+            if similarity(one.keys, other.keys) < _ALIKE or frozenset((one.number, other.number)) in settled:
+                continue
+            same_subject = _subject_of(one.text.scope) == _subject_of(other.text.scope)
+            if same_subject and (overlap := _contradiction(one, other) or _near_repeat(one, other)):
+                yield overlap
+                break
+        index.add(one.keys)
+
+
+def _sentence_keys(text: Text) -> list[set[str]]:
+    """The search keys of each sentence. The clauses are at hand, so the text is not split again."""
+    languages, first = languages_of(text.text), body_start(text.text)
+    sentences: list[set[str]] = []
+    last = 0
+    for start, end in text.clauses:
+        keys = search_keys(text.text[max(start, first) : end], languages)
+        if sentences and _STOPS.isdisjoint(text.text[last:start]):
+            sentences[-1] |= keys
+        else:
+            sentences.append(keys)
+        last = end
+    return sentences
 
 
 def find_overlaps(texts: Sequence[Text]) -> list[Overlap]:
     """Every repeat and contradiction, by `drop`. All removable spans can be cut at once."""
-    copies = _copies(texts)
-    distinct = [number for number, text in enumerate(texts) if text.clauses and number not in copies]
-    found: list[Overlap] = []
-    if len(distinct) > 1:
-        huge = {number for number in distinct if len(texts[number].clauses) > _MOST_CLAUSES}
-        short = [
-            replace(one, clauses=one.clauses[:_MOST_CLAUSES]) if at in huge else one for at, one in enumerate(texts)
-        ]
-        reader = reader_for(texts[number].text for number in distinct)
-        owner = owner_of(texts, reader)
-        entry_at = lru_cache(_HELD)(lambda number: Entry(short[number], reader, owner))
-        pairs = candidates([short[number] for number in distinct], reader)
-        found = _compare(entry_at, ((distinct[a], distinct[b]) for a, b in pairs), huge)
-    cuts: dict[int, list[Overlap]] = {}
-    for overlap in found:
-        if overlap.removable:
-            cuts.setdefault(overlap.drop, []).append(overlap)
-    for copy, original in copies.items():
-        found += _as_copy(texts, copy, original, cuts.get(original, []))
+    sentence_keys = list(map(_sentence_keys, texts))
+    repeats = find_repeats(texts, sentence_keys)
+    keys = [set[str]().union(*sentences) for sentences in sentence_keys]
+    for repeat in repeats:
+        if repeat.drop_spans == texts[repeat.drop].clauses:
+            keys[repeat.drop] = set()  # all that could be said of it is said of the copy that stays
+    settled = {frozenset((repeat.drop, repeat.keep)) for repeat in repeats}
+    found = [*repeats, *_among_alike([*map(_Keyed, range(len(texts)), texts, keys)], settled)]
     return sorted(found, key=lambda overlap: (overlap.drop, not overlap.removable, overlap.keep, overlap.kind))
-
-
-def _copies(texts: Sequence[Text]) -> dict[int, int]:
-    """Each text that repeats another letter for letter, with the one that stays."""
-    first: dict[tuple[str, tuple[str, ...], tuple[Span, ...]], int] = {}
-    copies = {}
-    for number in sorted(range(len(texts)), key=lambda number: -texts[number].rank):
-        text = texts[number]
-        if text.clauses and MASK not in text.text:
-            original = first.setdefault((text.text, text.scope, text.clauses), number)
-            if original != number:
-                copies[number] = original
-    return copies
-
-
-def _as_copy(texts: Sequence[Text], copy: int, original: int, cuts: list[Overlap]) -> Iterator[Overlap]:
-    """A copy goes entirely. Where its original is cut too, it points to what stays in the original's stead."""
-    yield from (replace(overlap, drop=copy) for overlap in cuts)
-    if left := less(texts[copy].clauses, [span for overlap in cuts for span in overlap.drop_spans]):
-        yield Overlap("duplicate", copy, original, left, left, True, True, 1.0, "the same words")
-
-
-def _compare(entry_at: Callable[[int], Entry], pairs: Iterable[tuple[int, int]], huge: set[int]) -> list[Overlap]:
-    found: list[Overlap] = []
-    cuttable: dict[tuple[int, int], float] = {}
-    for first, second in pairs:
-        a, b = entry_at(first), entry_at(second)
-        elsewhere = apart(a, b)
-        if elsewhere and side_by_side(a, b):
-            continue
-        verdict = judge(a, b, matches(a, b))
-        if elsewhere:
-            repeats = [
-                match for match in verdict.repeats if _holds_anywhere(a.sentences[match.a], b.sentences[match.b])
-            ]
-            if repeats and not verdict.conflicts:
-                found.append(_duplicate(first, a, second, b, verdict._replace(repeats=repeats)))
-            continue
-        if verdict.conflicts:
-            found.append(_contradiction(first, a, second, b, verdict))
-        elif verdict.repeats:
-            found.append(_duplicate(first, a, second, b, verdict))
-        if huge.isdisjoint((first, second)):
-            cuttable[first, second] = verdict.similarity
-    removable = _removable(choose_cuts(entry_at, cuttable), cuttable)
-    return removable + _still_news(found, removable, entry_at)
-
-
-def _holds_anywhere(x: Sentence, y: Sentence) -> bool:
-    """What the user wants, and what is said of one path, hold under any topic. The rest is left to its heading."""
-    return "wish" in x.kinds | y.kinds or any(
-        "/" in word.loose and word.loose in y.terms for word in x.of_kind("literal")
-    )
-
-
-def _removable(cuts: list[tuple[Place, Place]], similarity: dict[tuple[int, int], float]) -> list[Overlap]:
-    spans: dict[tuple[int, int], tuple[set[Span], set[Span]]] = {}
-    for (drop, ours), (keep, theirs) in cuts:
-        dropped, kept = spans.setdefault((drop, keep), (set(), set()))
-        dropped.update(ours)
-        kept.update(theirs)
-    found = []
-    for (drop, keep), (dropped, kept) in spans.items():
-        alike = round(similarity.get((min(drop, keep), max(drop, keep)), 1.0), 2)
-        sides = tuple(sorted(dropped)), tuple(sorted(kept))
-        found.append(Overlap("duplicate", drop, keep, *sides, True, True, alike, "the other says all of it"))
-    return found
-
-
-def _still_news(found: list[Overlap], removable: list[Overlap], entry_at: Callable[[int], Entry]) -> list[Overlap]:
-    """The other overlaps, less those that the cuts settle, and for each text only its nearest repeats."""
-    settled = {frozenset((overlap.drop, overlap.keep)) for overlap in removable}
-    gone = {(overlap.drop, span) for overlap in removable for span in overlap.drop_spans}
-    news = []
-    repeats: Counter[int] = Counter()
-    for overlap in sorted(found, key=lambda overlap: (not overlap.sure, -overlap.similarity)):
-        if all((overlap.drop, span) in gone for span in overlap.drop_spans):
-            continue
-        if all((overlap.keep, span) in gone for span in overlap.keep_spans):
-            continue
-        if overlap.kind == "duplicate":
-            if frozenset((overlap.drop, overlap.keep)) in settled or repeats[overlap.drop] >= 1 + overlap.sure:
-                continue
-            repeats[overlap.drop] += 1
-        news.append(overlap)
-    return news
-
-
-def _duplicate(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) -> Overlap:
-    """The side to give up is the one with nothing of its own, and then the one that says less."""
-    sides = []
-    for number, entry, other, places in (
-        (first, a, b, sorted({match.a for match in verdict.repeats})),
-        (second, b, a, sorted({match.b for match in verdict.repeats})),
-    ):
-        sentences = [entry.sentences[at] for at in places]
-        own = any(_has_own(sentence, other) for sentence in sentences)
-        sides.append((own, sum(one.weight for one in sentences), entry.source.rank, -number, entry.spans(places)))
-    (own, _, _, drop, ours), (_, _, _, keep, theirs) = sorted(sides)
-    reason = "the same in other words" if verdict.sure else "much the same words"
-    return Overlap(
-        "duplicate", -drop, -keep, ours, theirs, verdict.sure, False, round(verdict.similarity, 2), reason, not own
-    )
-
-
-def _has_own(sentence: Sentence, other: Entry) -> bool:
-    """Whether it holds a value, a name or a prohibition that the other text lacks."""
-    exacts = {key for theirs in other.sentences for key in theirs.exacts}
-    values = (word for word in sentence.content if word.kind != "term" or word.exact in sentence.names)
-    return any(word.exact not in exacts for word in values) or (
-        sentence.negated and not any(theirs.negated for theirs in other.sentences)
-    )
-
-
-def _contradiction(first: int, a: Entry, second: int, b: Entry, verdict: Verdict) -> Overlap:
-    match, conflict = max(verdict.conflicts, key=lambda found: found[1].sure)
-    ours, theirs = a.spans([match.a]), b.spans([match.b])
-    dated = all(any(sentence.dates for sentence in entry.sentences) for entry in (a, b))
-    if _age(a, match.a, dated) > _age(b, match.b, dated):
-        sides = second, first, theirs, ours
-    else:
-        sides = first, second, ours, theirs
-    return Overlap("contradiction", *sides, conflict.sure, False, round(match.likeness, 2), conflict.reason)
-
-
-def _age(entry: Entry, at: int, dated: bool) -> tuple[str, bool, int]:
-    """Sorts the older first: by the dates that both give, a word such as "now", and then the caller's rank."""
-    dates = [day for sentence in entry.sentences for day in sentence.dates] if dated else []
-    return max(dates, default=""), "now" in entry.sentences[at].kinds, entry.source.rank

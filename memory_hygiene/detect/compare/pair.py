@@ -1,159 +1,157 @@
-"""Judges two texts against each other: do they repeat or contradict each other, and where."""
+"""Sets two texts side by side, and finds the words that only one of them has."""
 
-from math import sqrt
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from memory_hygiene.detect.compare.compare import difference, likeness, polarity, rivals, shared
-from memory_hygiene.detect.compare.conflict import Conflict, conflict, refusal
-from memory_hygiene.detect.compare.entails import MASK
-from memory_hygiene.detect.compare.entry import Entry
-from memory_hygiene.detect.compare.statement import CONDITIONS, Statement
+from memory_hygiene.detect.compare.terms import SENTENCE_END, Term, has, read_terms, span_of, word_keys
+from memory_hygiene.lang.languages import Languages, languages_of
+from memory_hygiene.text.inert import one_line
+from memory_hygiene.text.patterns import pattern
 
-_MUCH = 0.42  # a cosine
-_MOST = 0.6  # of the shorter text
-_MOST_SENTENCES = 40  # of one text that are set against all of another's; beyond, only equal terms are looked up
-
-
-class Match(NamedTuple):
-    """A sentence of each text, by position."""
-
-    a: int
-    b: int
-    likeness: float
-    shared: float
+EDGE = Term("", "", SENTENCE_END, (0, 0))  # stands before the first term and after the last
+CONDITIONS = ("if", "unless", "before", "after", "without")
+_SHORTEST_CLIPPING = 3  # "dir" for "directory"
+_SHARED_ROOT = 5  # "allergy" and "allergic"
+_MOST_TRIED = 20
+_PIECES = (
+    r"\d\d?:\d\d(?!\d)|[^@:]++",  # a time, or a user, host or port
+    r"[^\W\d_]{2,}+",
+    r"(?<![\d.:])\d++(?![.:]\d)",  # a number, unless it is part of a version or a time
+)
 
 
-class Verdict(NamedTuple):
-    similarity: float
-    repeats: list[Match]
-    sure: bool
-    conflicts: list[tuple[Match, Conflict]]
+class Run(NamedTuple):
+    """Neighbouring words that the other text lacks, with what stands between them and the next word on each side."""
+
+    words: list[Term]
+    before: list[Term]
+    after: list[Term]
+    left: str  # the keys of the nearest words that both texts have
+    right: str
 
 
-def matches(a: Entry, b: Entry) -> list[Match]:
-    """The sentences that have much in common, the most alike first."""
-    found = []
-    far = {frozenset(y.terms): at for at, y in enumerate(b.sentences)} if len(b.sentences) > _MOST_SENTENCES else None
-    for i, x in enumerate(a.sentences):
-        near = range(len(b.sentences)) if far is None else [far[k] for k in [frozenset(x.terms)] if k in far]
-        for j in near:
-            y = b.sentences[j]
-            weight = shared(x, y)
-            if weight > 0.32 * min(x.weight, y.weight) or (max(len(x.terms), len(y.terms)) <= 2 and rivals(x, y)):
-                found.append(Match(i, j, 2 * weight / (x.weight + y.weight), weight))
-    return sorted(found, key=lambda match: -match.likeness)
+class Side:
+    """One text of a pair."""
+
+    other: "Side"
+
+    def __init__(self, text: str, terms: Iterable[Term]) -> None:
+        self.text = text
+        self.terms = [EDGE, *(term for term in terms if not term.is_a("filler", "mark")), EDGE]
+        self.words = [term for term in self.terms if "word" in term.kinds]
+        self.keys = Counter(word.key for word in self.words)
+        self.kinds = {kind for term in self.terms for kind in term.kinds}
+
+    def all(self, *kinds: str) -> list[Term]:
+        return [term for term in self.terms if term.is_a(*kinds)] if not self.kinds.isdisjoint(kinds) else []
+
+    def quote(self, terms: Sequence[Term]) -> str:
+        return f"'{one_line(self.text[slice(*span_of(terms))], 80)}'"
+
+    @cached_property
+    def own(self) -> list[Term]:
+        """The words that the other text has nowhere."""
+        return [word for word in self.words if word.key not in self.other.keys]
+
+    @cached_property
+    def pieces(self) -> set[str]:
+        """What its values are made of, as in pi@10.0.0.4 or 06:00-09:00."""
+        values = {term.key for term in self.all("value", "number")}
+        return {piece for shape in _PIECES for key in values for piece in pattern(shape).findall(key)}
+
+    @cached_property
+    def reasons(self) -> set[Term]:
+        """The terms that only say why. A shorter wording may leave them out."""
+        found, inside = set(), False
+        for term in self.terms if "reason" in self.kinds else ():
+            inside = "reason" in term.kinds or (inside and not term.is_a("end", "close", "comma"))
+            if inside:
+                found.add(term)
+        return found
+
+    @cached_property
+    def gaps(self) -> list[list[Term]]:
+        """The small words and punctuation before each word, and after the last."""
+        gaps: list[list[Term]] = [[]]
+        for term in self.terms:
+            if "word" in term.kinds:
+                gaps.append([])
+            else:
+                gaps[-1].append(term)
+        return gaps
+
+    @cached_property
+    def joints(self) -> dict[tuple[str, str], list[Term]]:
+        """What stands between each two neighbouring words."""
+        keys = [EDGE.key, *(word.key for word in self.words), EDGE.key]
+        return dict(zip(pairwise(keys), self.gaps, strict=True))
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        keys = [*(word.key for word in self.words), EDGE.key]
+        shared = [-1, *(at for at in range(len(self.words)) if self._is_shared(keys, at)), len(self.words)]
+        return [
+            Run(self.words[start:end], self.gaps[start], self.gaps[end], keys[left], keys[right])
+            for left, right in pairwise(shared)
+            for start, end in self._stretches(left + 1, right)
+            if any(key not in self.other.keys for key in keys[start:end])
+        ]
+
+    def _is_shared(self, keys: list[str], at: int) -> bool:
+        """Where the other text has a word less often, it has kept those that stand beside the same words."""
+        key, other = keys[at], self.other
+        if self.keys[key] <= other.keys[key]:
+            return True
+        beside_own = keys[at - 1] in self._own_keys or keys[at + 1] in self._own_keys
+        in_place = (keys[at - 1], key) in other.joints or (key, keys[at + 1]) in other.joints
+        return key in other.keys and (in_place or not beside_own)
+
+    @cached_property
+    def _own_keys(self) -> set[str]:
+        return word_keys(self.own)
+
+    def _stretches(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """A run ends at punctuation, and at a word such as "and" or "if"."""
+        cuts = [at for at in range(start + 1, end) if has(self.gaps[at], "break", "and", "or", "negation", *CONDITIONS)]
+        return pairwise([start, *cuts, end] if start < end else [])
+
+    @cached_property
+    def unreplaced(self) -> list[Run]:
+        """The runs in whose place the other text has no words of its own."""
+        lefts, rights = {run.left for run in self.other.runs}, {run.right for run in self.other.runs}
+        runs = (run for run in self.runs if run.left not in lefts and run.right not in rights)
+        return [run for run in runs if run.words[0] not in self.reasons]
 
 
-def same_subject(a: Entry, b: Entry, match: Match) -> bool:
-    labels = [[word.low for word in words] for words in (a.label_over(match.a), b.label_over(match.b))]
-    if len(labels[0]) > 1 and labels[0] != labels[1] and labels[0][:-1] == labels[1][:-1]:
-        return False  # "project alpha" and "project beta"
-    ours, theirs = a.topic(match.a), b.topic(match.b)
-    if b.is_about(ours) and a.is_about(theirs):
-        return True
-    # A rule that nothing limits holds for the other's subject too.
-    x, y = a.sentences[match.a], b.sentences[match.b]
-    return not (ours and theirs) and x.is_rule and y.is_rule and "refer" not in x.kinds | y.kinds
+def _is_form_of(one: str, other: str) -> bool:
+    return one.startswith(other[:_SHARED_ROOT]) or other.startswith(one[:_SHARED_ROOT])
 
 
-def judge(a: Entry, b: Entry, found: list[Match]) -> Verdict:
-    weight = sum([value for key, value in a.terms.items() if key in b.terms])
-    similarity = 2 * weight / ((a.weight + b.weight) or 1)
-    agreeing, conflicts, differs = _sort_out(a, b, found)
-    conflicts = conflicts or _refusals(a, b)
-    strengths = [_strength(a, b, match) for match in agreeing]
-    repeats = [match for match, strength in zip(agreeing, strengths, strict=True) if strength]
-    sure = 2 in strengths
-    if agreeing and not differs and not conflicts:
-        # The texts may be one though no two sentences are, or a long one may say a short one in passing.
-        within = sum(match.shared for match in agreeing) >= 3 and weight >= max(3, 0.6 * min(a.weight, b.weight))
-        if within or _alike(a, b, weight, similarity):
-            repeats = repeats or agreeing
-            sure = sure or within or similarity >= (0.4 if weight >= 5 and agreeing[0].likeness >= 0.45 else 0.5)
-    if not (sure or differs or conflicts) and _share_much(a, b, weight):
-        repeats, sure = repeats or agreeing or [match for match in found[:1] if _is_clear(a, b, match)], True
-    return Verdict(similarity, repeats, sure and bool(repeats), conflicts)
+def _in_known_forms(terms: Iterable[Term], known: set[str]) -> Iterator[Term]:
+    """Gives a clipped or derived word the key of its known form."""
+    by_start = defaultdict(list)
+    for key in sorted(known):
+        if key.isalpha() and len(key) >= _SHORTEST_CLIPPING:
+            by_start[key[:_SHORTEST_CLIPPING]].append(key)
+    for term in terms:
+        unknown = "word" in term.kinds and term.key not in known and term.key.isalpha()
+        near = by_start.get(term.key[:_SHORTEST_CLIPPING], [])[:_MOST_TRIED] if unknown else []
+        form = next((key for key in near if _is_form_of(key, term.key)), None)
+        yield term._replace(key=form) if form else term
 
 
-def _share_much(a: Entry, b: Entry, weight: float) -> bool:
-    """Whether two texts have so much of their vocabulary in common that they are one note, written twice."""
-    x, y = a.sentences[0], b.sentences[0]
-    labels = sum(word.weight for word in x.label if word in y.label)
-    enough = min(_MUCH * sqrt(a.weight * b.weight), _MOST * min(a.weight, b.weight))
-    return weight - labels >= 3 and weight >= enough and not rivals(x, y)
+def joint_languages(*texts: str) -> Languages:
+    """A terse wording may no longer show its language, so both texts of a pair are read in the languages of either."""
+    english, *others = dict.fromkeys(language for text in texts for language in languages_of(text))
+    return (english, *sorted(others, key=lambda language: (bool(language.script), language.code)))
 
 
-def _is_clear(a: Entry, b: Entry, match: Match) -> bool:
-    x, y = a.sentences[match.a], b.sentences[match.b]
-    return MASK not in x.text + y.text and not difference(x, y) and same_subject(a, b, match)
-
-
-def _refusals(a: Entry, b: Entry) -> list[tuple[Match, Conflict]]:
-    return [
-        (Match(*((i, j) if one is a else (j, i)), likeness(x, y), shared(x, y)), clash)
-        for one, other in ((a, b), (b, a))
-        for i, x in enumerate(one.sentences[:_MOST_SENTENCES])
-        if x.negated and len(x.names) > 1
-        for j, y in enumerate(other.sentences[:_MOST_SENTENCES])
-        if (clash := refusal(x, y, other.terms.keys()))
-    ]
-
-
-def _sort_out(a: Entry, b: Entry, found: list[Match]) -> tuple[list[Match], list[tuple[Match, Conflict]], bool]:
-    """The matches that agree, those that conflict, and whether any tells the two texts apart."""
-    agreeing: list[Match] = []
-    conflicts: list[tuple[Match, Conflict]] = []
-    ours: set[int] = set()
-    theirs: set[int] = set()
-    differs = False
-    one_subject = any(m.a == m.b == 0 and m.shared >= 2 and _open_alike(a, b) for m in found if len(found) > 1)
-    for match in found:
-        if match.a in ours and match.b in theirs:
-            continue
-        first_choice = match.a not in ours and match.b not in theirs
-        ours.add(match.a)
-        theirs.add(match.b)
-        x, y = a.sentences[match.a], b.sentences[match.b]
-        if not (same_subject(a, b, match) or (one_subject and 0 in match[:2])):
-            differs |= first_choice and match.likeness >= 0.6 and bool(a.topic(match.a) and b.topic(match.b))
-        elif (why := difference(x, y)) and not (why == "scope" and _said_nearby(x, y, a, b)):
-            clash = conflict(x, y) if first_choice else None
-            if clash and a.is_about(b.topic(match.b)) and b.is_about(a.topic(match.a)):
-                conflicts.append((match, clash))
-            differs |= first_choice and (match.likeness >= 0.5 or why == "negation")
-        elif MASK not in x.text + y.text and polarity(x, y) != "unclear":
-            agreeing.append(match)
-    return agreeing, conflicts, differs
-
-
-def _open_alike(a: Entry, b: Entry) -> bool:
-    return not difference(a.sentences[0], b.sentences[0])
-
-
-def _said_nearby(x: Statement, y: Statement, a: Entry, b: Entry) -> bool:
-    """Whether what seems to limit one sentence stands in another sentence of the other text."""
-    longer, other = (x, b) if x.weight > y.weight else (y, a)
-    named = all(word.loose in other.terms for word in longer.names.values())
-    return len(other.sentences) > 1 and bool(longer.names) and named and longer.kinds.isdisjoint(CONDITIONS)
-
-
-def _strength(a: Entry, b: Entry, match: Match) -> int:
-    """How plainly two sentences with no telling difference say one thing: 0, 1 (perhaps) or 2."""
-    x, y = a.sentences[match.a], b.sentences[match.b]
-    contained = match.shared / min(x.weight, y.weight)
-    alone = len(a.sentences) == len(b.sentences) == 1
-    if match.shared < (1 if alone and match.likeness == 1 else 2):
-        return 0
-    if match.likeness >= (0.6 if match.shared >= 3 or (x.mood and y.mood) else 0.8 if not alone else 0.66):
-        return 2
-    if contained >= 0.8 and (match.shared >= 4 or (contained == 1 and x.is_rule and y.is_rule)):
-        return 2
-    return int(match.likeness >= 0.5 and match.shared >= 3)
-
-
-def _alike(a: Entry, b: Entry, weight: float, similarity: float) -> bool:
-    """Whether the texts as wholes are one, however their sentences are cut."""
-    if weight < 3 or similarity < 0.38:
-        return False
-    x, y = a.sentences[0], b.sentences[0]
-    return (b.is_about(x.subject()) or a.is_about(y.subject()) or similarity >= 0.55) and not rivals(x, y)
+def side_by_side(old: str, new: str, languages: Languages | None = None) -> tuple[Side, Side]:
+    languages = languages or joint_languages(old, new)
+    before = Side(old, read_terms(old, languages))
+    after = Side(new, _in_known_forms(read_terms(new, languages), set(before.keys)))
+    before.other, after.other = after, before
+    return before, after

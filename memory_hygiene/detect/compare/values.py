@@ -27,16 +27,16 @@ class Overlap:
     keep: int
     drop_spans: tuple[Span, ...]
     keep_spans: tuple[Span, ...]
-    sure: bool  # worth a warning
-    removable: bool  # cutting `drop_spans` loses nothing
+    sure: bool  # worth a warning; else a note
+    removable: bool  # an exact or filler-only repeat of whole sentences, which can be cut unread
     similarity: float
     reason: str  # quotes neither text
-    mergeable: bool = True  # `drop_spans` hold no value, name or negation that the other lacks
+    mergeable: bool = True  # worth offering: `drop_spans` can go, and differ in nothing that can be shown
 
 
 @dataclass(frozen=True, slots=True)
 class Cover:
-    """Clauses of a text that a passage from elsewhere already says."""
+    """Sentences of a text that a passage from elsewhere already says, and that the rest does not lean on."""
 
     text: int
     passage: int

@@ -8,7 +8,7 @@ from dataclasses import replace
 from memory_hygiene.analysis.compare import audience_of
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.detect.compare.loss import contradicted, lost
+from memory_hygiene.detect.compare import contradicted, lost
 from memory_hygiene.detect.stale import Clause
 from memory_hygiene.lang import trim
 from memory_hygiene.merge.edits.choice import Choice
@@ -126,7 +126,7 @@ def _secret_losses(choice: Choice, item: Item, gone: list[Span], kept: list[str]
     for secret in {secret.placeholder: secret for secret in item.masked.secrets}.values():
         wanted = secret.placeholder in preserved or (own.action == "KEEP" and not touches(secret.span, gone))
         if wanted and not any(secret.placeholder in text for text in kept):
-            yield f"the {secret.kind} {secret.placeholder}"
+            yield f"drops the {secret.kind} {secret.placeholder}"
 
 
 def _findable(study: Study, proposal: Proposal) -> list[str]:
@@ -168,7 +168,7 @@ def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
 def find_losses(study: Study, choices: Sequence[Choice]) -> list[str]:
     outcome = _Outcome(study, choices)
     return [
-        f"{choice.label} drops {one_line(loss, 200)}"
+        f"{choice.label}: {one_line(loss, 300)}"
         for choice in choices
         if choice.proposal.action != "KEEP"
         for loss in dict.fromkeys(_losses_of(outcome, choice))

@@ -6,7 +6,7 @@ from pathlib import Path
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.note import holds
 from memory_hygiene.destinations.paths import located
-from memory_hygiene.detect.compare.loss import lost
+from memory_hygiene.detect.compare import lost
 from memory_hygiene.detect.secrets.masking import has_placeholder
 from memory_hygiene.detect.stale import read
 from memory_hygiene.model import Destination, Proposal

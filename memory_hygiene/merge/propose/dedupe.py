@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from memory_hygiene.analysis.compare import text_of
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Covered, Study, Twins
-from memory_hygiene.detect.compare import free_spans
-from memory_hygiene.detect.compare.loss import lost
+from memory_hygiene.detect.compare import lost
 from memory_hygiene.merge.edits.offer import Part
 from memory_hygiene.merge.propose.reasons import link_of, tidy_parts, whole
 from memory_hygiene.merge.read import MergeInput
@@ -45,8 +43,6 @@ def _repeat_part(study: Study, twins: Twins, leaving: Mapping[Item, list[Part]])
         if not _topic_is_said(study, twins):
             return None
         spans, sure, reason = whole(drop), False, f"{reason} Its topic file would go too."
-    elif not sure and free_spans(text_of(drop), spans) != spans:
-        return None
     return Part(spans, "duplicate", "duplicate", sure, reason, twin=keep, twin_spans=overlap.keep_spans)
 
 
@@ -104,7 +100,7 @@ def covered_parts(inputs: MergeInput) -> dict[Item, list[Part]]:
             if touches(clause.span, covered.spans)
             and not (clause.standing or clause.nature == "procedure" or touches(clause.span, fixed))
         )
-        spans = (*(free_spans(text_of(item), spans) if spans else ()), *_covered_steps(inputs, covered))
+        spans = (*spans, *_covered_steps(inputs, covered))
         flag = next((one for one in inputs.flags(item) if one.rule == "covered-elsewhere"), None)
         if spans and flag and flag.severity != "note":
             reason = flag.message if covered.reachable else f"{flag.message} The agent would not look there."
