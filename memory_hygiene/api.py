@@ -54,6 +54,7 @@ class MergeResult:
     merge_id: str | None  # None where nothing was written
     files: tuple[FileSize, ...]
     agent_edits: str | None
+    failed_retrievals: tuple[str, ...] = ()  # moved text that the agent would not find again
 
 
 def _run(now: Day, config: AnyPath | None, state_dir: AnyPath | None, judge: str | None, host: str | None) -> Run:
@@ -122,4 +123,6 @@ def apply(
     ids = [approve] if isinstance(approve, str) else approve
     mode = Mode(dry_run, allow_loss, direct, via_agent)
     applied = apply_approved(_run(now, config, state_dir, None, None), loaded, ids, yes, mode)
-    return MergeResult(applied.merge_id, _sizes(applied.after.store), applied.agent_edits)
+    return MergeResult(
+        applied.merge_id, _sizes(applied.after.store), applied.agent_edits, tuple(applied.failed_retrievals)
+    )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
@@ -113,6 +114,57 @@ class Ref:
     entry: int
 
 
+class Category(StrEnum):
+    """Why text leaves memory. A plan spells it as its value."""
+
+    EVENT = "event"
+    STATUS = "status"
+    PASSING = "passing"
+    EXPIRED = "expired"
+    VERSION = "version"
+    STAMP = "stamp"
+    DEBRIS = "debris"
+    SECTION = "section"
+    PROCEDURE = "procedure"
+    DRIFT = "drift"
+    DUPLICATE = "duplicate"
+    CONTRADICTION = "contradiction"
+    COVERED = "covered"
+    MISFILED = "misfiled"
+    DETAIL = "detail"
+    ROOM = "room"
+    POISON = "poison"
+    SECRET = "secret"
+    SENSITIVE = "sensitive"
+    PERSONAL = "personal"
+    REPAIR = "repair"
+    TINY_SKILL = "tiny-skill"
+    ORPHAN = "orphan"
+    LASTING = "lasting"
+    UNREVIEWED = "unreviewed"
+    OTHER = "other"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Category":
+        """An edited plan, or a model, may name any."""
+        return cls.OTHER
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """What a finding would change: text to take out of its entry, or with no spans something about its file."""
+
+    spans: tuple[Span, ...]
+    category: Category
+    reason: str
+    proven: bool = False  # the evidence needs no reader; merge/propose/safety.py then looks at the form
+    route: DestinationKind | None = None  # None is the history alone
+    day: date | None = None
+    twin: Ref | None = None  # the entry that makes this text needless
+    twin_spans: tuple[Span, ...] = ()
+    text: str = ""  # what a file's finding would add to memory
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
@@ -126,6 +178,7 @@ class Finding:
     excerpt: str = ""
     new: bool = True
     subject: str = ""  # tells apart two findings of one rule in one place, from night to night
+    cuts: tuple[Cut, ...] = ()
 
     @property
     def group(self) -> str:
@@ -155,7 +208,7 @@ class Proposal:
     id: str
     action: Action
     recommended: bool
-    category: str
+    category: Category
     file: str
     entry: int | None
     entry_hash: str

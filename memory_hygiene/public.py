@@ -97,7 +97,9 @@ def public_plan(plan: model.Plan) -> Plan:
 
 def internal_proposal(proposal: Proposal) -> model.Proposal:
     destinations = tuple(_copy(one, model.Destination, Destination) for one in proposal.destinations)
-    return _copy(proposal, model.Proposal, Proposal, destinations=destinations)
+    return _copy(
+        proposal, model.Proposal, Proposal, category=model.Category(proposal.category), destinations=destinations
+    )
 
 
 def internal_plan(plan: Plan) -> model.Plan:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from memory_hygiene.analysis import compare, drift, provenance, tiny_skills
+from memory_hygiene.analysis import compare, drift, provenance
 from memory_hygiene.analysis.gate import WITHHELD, Gap, entry_ids, masked_file, pass_gate
-from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.item import Item, read_entry
 from memory_hygiene.analysis.parallel import each
 from memory_hygiene.analysis.remasking import follow_masking
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Settings
 from memory_hygiene.detect import poison
 from memory_hygiene.detect.secrets.masking import Masked
-from memory_hygiene.detect.stale import Reading, read
-from memory_hygiene.model import Entry, Questions, Span, Store
+from memory_hygiene.detect.stale import Reading
+from memory_hygiene.model import Entry, Span, Store
 from memory_hygiene.state.ledger import EntryRecord, Ledger
 from memory_hygiene.stores.base import EditableHost, Host
 from memory_hygiene.text.pointer import is_pointer
@@ -24,7 +24,7 @@ from memory_hygiene.text.pointer import is_pointer
 if TYPE_CHECKING:
     from memory_hygiene.judge import Judge
 
-_UNREAD = Reading((), (), (), Questions(True, True, True), None, None)
+_UNREAD = Reading()
 _PROGRESS_STEP = 500
 
 
@@ -83,8 +83,7 @@ def read_store(
 
     def analysed(pair: tuple[Entry, Masked]) -> tuple[Reading, tuple[poison.Threat, ...], Span | None]:
         entry, text = pair[0], pair[1].text
-        words, code = settings.history_words, entry.kind == "code"
-        reading = _UNREAD if is_exempt(entry, text) else read(text, today, entry.headings, words, code)
+        reading = _UNREAD if is_exempt(entry, text) else read_entry(entry, text, today)
         return reading, poison.scan(text), poison.routes_tool(text)
 
     items: list[Item] = []
@@ -137,6 +136,5 @@ def study_store(
         study.twins = compare.find_twins(study)
     if study.host:
         study.covered = compare.find_copies(study)
-        study.dead = drift.find_dead(study)
-        study.tiny_skills = tiny_skills.find_tiny_skills(study)
+        drift.note_references(study)
     return study

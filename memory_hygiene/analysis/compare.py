@@ -16,7 +16,7 @@ def text_of(item: Item, rank: int = 0, profile: bool = False) -> Text:
         # A rule is the same rule whichever file it links to. A fact needs the link's title for its subject.
         start = len(text) - len(text[item.link_end :].lstrip(" :—–-"))
         text, clauses = " " * start + text[start:], tuple((max(a, start), b) for a, b in clauses if b > start)
-    stale = tuple([cut.span for cut in item.reading.cuts if cut.sure and item.may_edit_wording])
+    stale = tuple([cut.span for cut in item.reading.cuts if cut.proven and item.may_edit_wording])
     return Text(text, clauses, item.entry.headings, rank, profile, stale)
 
 

@@ -56,7 +56,7 @@ def price(study: Study, findings: Iterable[Finding], tokenizer: Tokenizer, cache
         if finding.group == "stale" and finding.severity != "note" and finding.entry:
             item = study.by_ref[Ref(finding.file, finding.entry)]
             # A date or a history word stands for the clause that it shows to be stale.
-            cuts = [cut.span for cut in item.reading.cuts if cut.sure and finding.rule != "dead-reference"]
+            cuts = [span for cut in finding.cuts for span in cut.spans if finding.rule != "dead-reference"]
             stale[item.ref] += [*finding.spans, *cuts] if finding.spans else [(0, len(item.text))]
     stale_tokens = 0
     for ref, spans in stale.items():

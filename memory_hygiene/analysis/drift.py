@@ -2,7 +2,7 @@
 
 import os
 
-from memory_hygiene.analysis.study import Dead, Study
+from memory_hygiene.analysis.study import Study
 from memory_hygiene.text.references import Reference, references
 
 
@@ -16,28 +16,21 @@ def _path_exists(name: str) -> bool | None:
     return True
 
 
-def find_dead(study: Study) -> list[Dead]:
+def exists(study: Study, reference: Reference) -> bool | None:
+    """None where that cannot be told."""
     around = study.surroundings
-    skills = {name for skill in around.skills or () for name in (skill.name, skill.path.parent.name)}
-    listed = {"skill": None if around.skills is None else skills, "cron job": around.job_ids}
-    seen_before, seen = set(study.ledger.references), set()
+    if reference.kind == "path":
+        return _path_exists(reference.name)
+    if reference.kind == "skill" and around.skills is not None:
+        return any(reference.name in (skill.name, skill.path.parent.name) for skill in around.skills)
+    if reference.kind == "cron job" and around.job_ids is not None:
+        return reference.name in around.job_ids
+    # With no list to look in, only its having been there before says anything.
+    return False if reference.key in study.ledger.references and not around.remarks else None
 
-    def exists(reference: Reference) -> bool | None:
-        if reference.kind == "path":
-            return _path_exists(reference.name)
-        names = listed[reference.kind]
-        if names is None:
-            # With no list to look in, only its having been there before says anything.
-            return False if reference.key in seen_before and not around.remarks else None
-        return reference.name in names
 
-    dead = []
-    for item in study.items:
-        for reference in references(item.text) if not item.entry.pinned else ():
-            there = exists(reference)
-            if there or reference.key in seen_before:
-                seen.add(reference.key)
-            if there is False and item.may_edit_wording:
-                dead.append(Dead(item, reference, reference.kind != "path" or reference.key in seen_before))
-    study.ledger.references = sorted(seen)
-    return dead
+def note_references(study: Study) -> None:
+    """Remember what memory names and has ever been seen, so that its going can be told from its being elsewhere."""
+    before = set(study.ledger.references)
+    named = (reference for item in study.items if not item.entry.pinned for reference in references(item.text))
+    study.ledger.references = sorted({one.key for one in named if one.key in before or exists(study, one)})

@@ -1,16 +1,24 @@
 """One entry, with all that is known about it."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from memory_hygiene.detect.poison import Threat
 from memory_hygiene.detect.secrets.masking import Masked
-from memory_hygiene.detect.stale import Reading
+from memory_hygiene.detect.stale import Reading, read
 from memory_hygiene.model import Entry, Finding, Ref, Severity, Span
 from memory_hygiene.state.ledger import EntryRecord
+from memory_hygiene.text.spans import touches
 
 if TYPE_CHECKING:
     from memory_hygiene.judge import Verdict
+
+
+def read_entry(entry: Entry, text: str, today: date) -> Reading:
+    """`text` is the entry's, masked. A lead-in above it counts as its innermost heading."""
+    lead = entry.context.partition("\n")[0].rpartition(" > ")[2] if entry.kind != "row" else ""
+    return read(text, today, (*entry.headings, lead) if lead else entry.headings, entry.kind == "code")
 
 
 @dataclass(slots=True, eq=False)
@@ -44,17 +52,25 @@ class Item:
         return "malicious" in self.record or any(threat.severity != "note" for threat in self.threats)
 
     @property
+    def whole(self) -> tuple[Span, ...]:
+        return ((0, len(self.text)),)
+
+    @property
+    def link(self) -> tuple[Span, ...]:
+        """The part of an index line that must stay for its topic file to be found."""
+        return ((0, self.link_end),) if self.entry.link else ()
+
+    def clauses_at(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        return tuple(clause.span for clause in self.reading.clauses if touches(clause.span, spans)) or spans
+
+    @property
     def link_end(self) -> int:
         """Where the link ends with which an index line begins."""
         return self.text.find(")", self.text.find("](")) + 1
 
     def stands_in(self, spans: tuple[Span, ...]) -> bool:
         """Whether a standing rule or preference lies in these spans."""
-        return any(
-            clause.standing and start < clause.span[1] and clause.span[0] < end
-            for clause in self.reading.clauses
-            for start, end in spans
-        )
+        return any(clause.standing and touches(clause.span, spans) for clause in self.reading.clauses)
 
     def finding(self, rule: str, severity: Severity, message: str, **details: Any) -> Finding:
         return Finding(rule, severity, self.entry.file, message, self.entry.number, **details)

@@ -5,15 +5,13 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from memory_hygiene.analysis.gate import Gap
-from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.config import Settings
 from memory_hygiene.detect.compare import Overlap
 from memory_hygiene.detect.secrets.masking import Masker
 from memory_hygiene.model import Document, Finding, Ref, Span, Store
 from memory_hygiene.state.ledger import Ledger
-from memory_hygiene.stores.base import EditableHost, Passage, Skill, Surroundings
-from memory_hygiene.text.references import Reference
+from memory_hygiene.stores.base import EditableHost, Passage, Surroundings
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,24 +35,6 @@ class Covered:
     reachable: bool  # whether the agent would find that copy by itself
 
 
-@dataclass(frozen=True, slots=True)
-class Dead:
-    item: Item
-    reference: Reference
-    sure: bool
-
-
-@dataclass(frozen=True, slots=True)
-class TinySkill:
-    skill: Skill
-    file: str
-    text: str
-
-    @property
-    def id(self) -> str:
-        return digest(self.file, self.skill.body)
-
-
 @dataclass(slots=True)
 class Study:
     store: Store
@@ -70,8 +50,6 @@ class Study:
     host_findings: list[Finding] = field(default_factory=list)
     twins: list[Twins] = field(default_factory=list)
     covered: list[Covered] = field(default_factory=list)
-    dead: list[Dead] = field(default_factory=list)
-    tiny_skills: list[TinySkill] = field(default_factory=list)
     interrupted: str | None = None  # the id of a merge that did not end
     arguments: str = ""  # what a command needs after its name to reach this store and its state
     by_ref: dict[Ref, Item] = field(init=False)

@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from memory_hygiene.analysis.compare import passages_around
 from memory_hygiene.analysis.gate import WITHHELD
-from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.item import Item, read_entry
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.detect import poison
 from memory_hygiene.detect.compare import Text, find_covered, missing, sounds_like_a_rule
 from memory_hygiene.detect.secrets.masking import has_placeholder
-from memory_hygiene.detect.stale import Clause, Reading, read
-from memory_hygiene.model import Entry
+from memory_hygiene.detect.stale import Clause, Reading
+from memory_hygiene.model import Category, Entry
 from memory_hygiene.state.ledger import Ledger, Loss, changed_ids
 from memory_hygiene.text.spans import touches
 
@@ -38,12 +38,12 @@ def _is_poison(study: Study, entry_id: str, entry: Entry) -> bool:
 
 def _read(study: Study, entry: Entry) -> Reading:
     text = study.masker(entry.text).text  # the snapshot may be older than the knowledge of a secret
-    return read(text, study.today, entry.headings, study.settings.history_words, entry.kind == "code")
+    return read_entry(entry, text, study.today)
 
 
 def _watched(reading: Reading) -> list[Clause]:
     """The clauses that are worth keeping. What the audit asks to have taken out is not."""
-    junk = [cut.span for cut in reading.cuts if cut.category != "stamp"]
+    junk = [cut.span for cut in reading.cuts if cut.category is not Category.STAMP]
     return [one for one in reading.clauses if one.lasting and not touches(one.span, junk) and _is_legible(one.text)]
 
 

@@ -130,6 +130,8 @@ def _show_outcome(applied: "Applied", dry_run: bool = False) -> None:
     console.write(screen.take(), stream)
     if applied.agent_edits is not None:
         console.write(applied.agent_edits.rstrip("\n") + "\n")
+    if applied.failed_retrievals:
+        raise typer.Exit(1)
 
 
 def apply(

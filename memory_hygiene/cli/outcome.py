@@ -66,10 +66,8 @@ def show_applied(screen: Screen, applied: Applied) -> None:
         screen.add((f"Merge {applied.merge_id} waits for the agent: {tally}.", "bold"))
     show_fill(screen, applied.before, applied.after, applied.agent_edits is None)
     screen.blank()
-    for proposal, destination, obstacle in applied.retrievals:
-        if obstacle:
-            failed = (f"Retrieval test failed for {proposal.id}: ", "error")
-            screen.add(failed, f"{one_line(destination.path)}: {obstacle}.", hang=2)
+    for failure in applied.failed_retrievals:
+        screen.add(("Retrieval test failed for ", "error"), failure, hang=2)
     if passed := [one_line(one.path) for _, one, obstacle in applied.retrievals if not obstacle]:
         screen.add(("Retrieval test passed:", "good"))
         for path in dict.fromkeys(passed):

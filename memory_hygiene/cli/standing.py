@@ -7,7 +7,7 @@ import typer
 
 from memory_hygiene.cli import console
 from memory_hygiene.cli.options import ConfigOption, HostOption, NowOption, PathsArgument, StateOption
-from memory_hygiene.errors import HygieneError
+from memory_hygiene.errors import HygieneError, UsageError
 
 if TYPE_CHECKING:
     from memory_hygiene.context import Run, StoreContext
@@ -81,13 +81,24 @@ def status(
 
 def explain(
     rule: Annotated[str | None, typer.Argument(metavar="[RULE]", help="Default: list every rule.")] = None,
+    text: Annotated[str | None, typer.Option(help="Show how this text is judged, step by step.")] = None,
+    now: NowOption = None,
 ) -> None:
-    """Print a rule's manual, with examples.
+    """Print a rule's manual with examples, or how a text is judged.
 
     \b
-    Example:
+    Examples:
       memory-hygiene explain near-ceiling
+      memory-hygiene explain --text "Drafts under review are in docs/review."
     """
     from memory_hygiene.report import manual
 
+    if text is not None:
+        from memory_hygiene.context import moment
+        from memory_hygiene.report.trace import render_trace
+
+        if rule or not text.strip():
+            raise UsageError("explain takes a rule or a text", 'Write `explain RULE` or `explain --text "..."`.')
+        console.write(render_trace(text, moment(now).date(), console.screen()))
+        return
     console.write(manual.render_rule(rule, console.screen()) if rule else manual.render_index(console.screen()))

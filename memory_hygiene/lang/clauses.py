@@ -69,7 +69,7 @@ def _hide(match: re.Match[str]) -> str:
 
 def _wraps(line: str, following: str) -> bool:
     """Whether a line ends only because its paragraph was wrapped."""
-    line, following = line.rstrip(), following.lstrip()
+    line, following = line.rstrip(), following.lstrip().removeprefix("> " if line.startswith("> ") else "")
     if not line or not following or line.lstrip().startswith(("#", "|", "```")):
         return False
     if pattern(_OPENS_LINE).match(following):
@@ -203,16 +203,16 @@ def _parts(plain: str, marks: list[tuple[int, int, str]], start: int, end: int, 
     return parts
 
 
-def parse(plain: str) -> list[Part]:
-    """The parts of shielded text, at every mark of punctuation."""
-    start = marker_end(plain, 0)
+def parse(plain: str, start: int = 0) -> list[Part]:
+    """The parts of shielded text from `start` on, at every mark of punctuation."""
+    start = marker_end(plain, start)
     return _parts(plain, [mark for mark in _marks(plain) if mark[0] >= start], start, len(plain), "line")
 
 
-def sentences(text: str) -> list[list[Part]]:
+def sentences(text: str, start: int = 0) -> list[list[Part]]:
     """The parts of each sentence. A line and a numbered step are sentences too."""
     found: list[list[Part]] = []
-    for part in parse(shield(text)):
+    for part in parse(shield(text), start):
         if found and part.joint not in ("line", "stop", "item"):
             found[-1].append(part)
         else:
@@ -244,3 +244,9 @@ def split(text: str, commas: bool = False) -> list[Span]:
         else:
             spans.append((start, last.end))
     return spans
+
+
+def leading_link(text: str) -> tuple[str, int]:
+    """The title of the link that opens an index line, and where the hook after it begins. Else "" and 0."""
+    link = pattern(r"[^\w\[]{0,8}\[([^\[\]\n]++)\]\([^()\n]*+\)[*_]*+(?:\s*+(?:[:—–]|--? |â€”)\s*+|\Z)").match(text)
+    return (link[1], link.end()) if link else ("", 0)

@@ -87,7 +87,7 @@ class CueList:
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._keys: set[str] = set()
         for rank, language in enumerate(languages):
-            for cue in (*read_cues(language.code, "common"), *read_cues(language.code, topic)):
+            for cue in (cue for name in dict.fromkeys(("common", topic)) for cue in read_cues(language.code, name)):
                 self._add(cue, rank, languages[: rank + 1])
         self._starts = tuple(key[:-1] for key in self._keys if key[-1] == "*")
         self._endings = tuple(key[1:] for key in self._keys if key[0] == "*")

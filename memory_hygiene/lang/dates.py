@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from memory_hygiene.lang.languages import all_languages, in_any_language
@@ -14,7 +15,7 @@ _YEAR = r"(?:19|20)\d\d"
 _END = r"(?![0-9A-Za-z%]|[.,:/]\d)"
 _TIME = r"(?:(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d| ?UTC)?)?"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|\.|-го)?"
-_YEAR_FIRST = rf"({_YEAR})([-/.])(\d\d?)(?:\2(\d\d?){_TIME})?(?!\d)"
+_YEAR_FIRST = rf"({_YEAR})([-/.])(\d\d?)(?:\2(\d\d?)(?:[-/]\d\d(?![-/\d]|:\d))?{_TIME})?(?!\d)"
 _YEAR_LAST = rf"(\d\d?)([-/.])(?:(\d\d?)\2)?({_YEAR}|\d\d?){_END}"
 _DAY_FIRST = rf"(?:\d\d?\.? ?[-–] ?)?(\d\d?){_ORDINAL}(?: of | de |[ -])?([^\W\d_]{{3,12}}+)"
 _DAY_AFTER = rf"(?:\d\d? ?[-–] ?)?(\d\d?)(?:st|nd|rd|th)?{_END}"
@@ -204,3 +205,10 @@ def find(text: str, today: date, words: frozenset[str] | None = None) -> list[Wh
         if not found or when.span[0] >= found[-1].span[1]:
             found.append(when)
     return found
+
+
+def is_period(dates: list[When]) -> bool:
+    """Whether some of these dates are the two ends of one stretch of time."""
+    return any(one.ranged for one in dates) or any(
+        b.span[0] - a.span[1] <= len(" through ") for a, b in pairwise(dates)
+    )

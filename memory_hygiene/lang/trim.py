@@ -3,20 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from memory_hygiene.lang.clauses import Part, marker_end, parse, shield
+from memory_hygiene.lang.clauses import Part, leading_link, marker_end, parse, shield
+from memory_hygiene.lang.cues import cue_list
 from memory_hygiene.lang.emphasis import fitted
+from memory_hygiene.lang.languages import languages_of
+from memory_hygiene.lang.words import words as tokenize
 from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
 _STOPS = ".!?。！？"
 _PAUSES = ",，、—–-|·;；"  # weakest first
 _LEADING = r"(?:[ \t,，、;；:：—–。！？]|[.!?]++(?=[\s)]|[*_]*+\Z)|(?:--?|[|·→]|->)(?=\s|\Z))*+"
-# Words that only tie a clause to the one before it.
-_CONNECTIVES = (
-    r"(?i)(?:(?:and so|and then|and|but|so|therefore|thus|hence|also|plus|however|since then|und|aber|daher"
-    r"|et|mais|donc|y|pero|así que|e|mas|então|portanto|и|но|а|поэтому|và|nhưng|nên|vì vậy),? (?!far\b|that\b)"
-    r"|所以|因此|但是|但|并且|而且)"
-)
 _MAX_LABEL = 60
 
 
@@ -61,11 +58,12 @@ def _strength(marks: str) -> int:
 
 def _opening(words: str, capital: bool) -> str:
     """`words` as the start of a sentence. A name, path or command keeps its case."""
-    if match := pattern(_CONNECTIVES).match(words):
-        words = words[match.end() :]
+    for hit in cue_list("common", languages_of(words)).find(tokenize(words[:_MAX_LABEL]))[:1]:
+        if not hit.span[0] and "connective" in hit.kinds:
+            words = words[hit.span[1] :].lstrip(", ，")
     if capital and pattern(r"[^\W\d_A-Z]++(?:'[a-z]{1,2})?(?:[,:]? (?![-./~])|[.,;]?\Z)").match(words):
-        first = words[:30].split(" ")[0]
-        if first.islower() and (not first.isascii() or pattern("[aeiouy]").search(first)):
+        word = words[:30].split(" ")[0]
+        if word.islower() and (not word.isascii() or pattern("[aeiouy]").search(word)):
             return words[0].upper() + words[1:]
     return words
 
@@ -115,7 +113,7 @@ def _join(left: str, gone: str, right: str, last: bool, children: bool) -> tuple
         return "", _opening(rest, capital)
     if words.endswith(("(", "（")):
         return words, _opening(rest, False)
-    if rest.startswith((")", "）")):
+    if rest.startswith((")", "）")) or (not after and pattern(r"[*_]++(?!\w)").match(right)):
         return words, rest
     if _strength(ending) > _strength(after):
         after = ending + after
@@ -187,6 +185,11 @@ def cut(text: str, spans: Iterable[Span]) -> str:
     if box := pattern(r"\[[ xX]\] (?!\[[ xX]\] )").match(text):  # a checkbox stays while its line does
         rest = cut(text[box.end() :], [(start - box.end(), end - box.end()) for start, end in spans])
         return box[0] + rest if rest else ""
+    spans = list(spans)
+    hook = leading_link(text)[1]
+    if hook and spans and min(spans)[0] >= hook:  # an index line keeps its link, and the dash after it
+        rest = cut(text[hook:], [(start - hook, end - hook) for start, end in spans])
+        return text[:hook] + rest if rest else pattern(r"(?:\s|[:—–-]|â€”)*+\Z").sub("", text[:hook])
     text, merged = fitted(text, _merged(text, spans))
     merged = _merged(text, merged)
     if not merged:
@@ -208,8 +211,6 @@ def cut(text: str, spans: Iterable[Span]) -> str:
     result = "\n".join(reversed(kept)).strip("\n").rstrip()
     if result and marker_end(text, 0) == 0 and _indent(result):
         result = _promoted(result)
-    if pattern(r"\[[^]]++\]\([^)]++\)[.。]").fullmatch(result):
-        return result[:-1]  # a bare link is no sentence
     return result if _says_something(result) else ""
 
 

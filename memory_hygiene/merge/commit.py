@@ -10,7 +10,7 @@ from memory_hygiene.detect.compare import missing
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge import bookkeeping
 from memory_hygiene.merge.edits.batch import Batch, prepare
-from memory_hygiene.merge.edits.choice import NEW_PLAN, Choice, choose
+from memory_hygiene.merge.edits.choice import NEW_PLAN, Choice
 from memory_hygiene.merge.edits.layout import afters_of
 from memory_hygiene.merge.edits.routes import retrieval_tests
 from memory_hygiene.merge.propose.agenda import propose
@@ -40,6 +40,11 @@ class Applied:
     merge_id: str | None = None  # None where nothing was written
     agent_edits: str | None = None
     retrievals: list[tuple[Proposal, Destination, str | None]] = field(default_factory=list)
+
+    @property
+    def failed_retrievals(self) -> list[str]:
+        """Moved text that the agent would not find again."""
+        return [f"{one.id}: {one_line(to.path)}: {obstacle}." for one, to, obstacle in self.retrievals if obstacle]
 
 
 def approved(plan: Plan, ids: Sequence[str] | None) -> list[Proposal]:
@@ -126,7 +131,7 @@ def _removed(batch: Batch, after: Study) -> list[str]:
 def _work_out(context: StoreContext, plan: Plan, proposals: Sequence[Proposal], mode: Mode) -> Applied:
     _check_origin(context, plan, proposals)
     agenda = propose(read_input(context), measure=False)
-    batch = prepare(agenda.inputs, choose(agenda, proposals))
+    batch = prepare(agenda.inputs, agenda.choose(proposals))
     if batch.losses and not mode.allow_loss:
         listed = "".join(f"\n  {loss}" for loss in batch.losses)
         raise RefusedError(f"lasting text would be lost:{listed}", "\nPut it back, or repeat with --allow-loss.")

@@ -9,7 +9,7 @@ from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.model import Finding, Ref
 from memory_hygiene.night.audit import examine
-from memory_hygiene.rules import is_kept
+from memory_hygiene.rules.support import is_declined
 from memory_hygiene.stores.base import EditableHost
 
 
@@ -40,6 +40,6 @@ def read_input(context: StoreContext) -> MergeInput:
         context.run.tell(problem)
     by_entry = defaultdict(list)
     for finding in audit.findings:
-        if finding.entry and not is_kept(audit.study, finding):
+        if finding.entry and not is_declined(audit.study, finding):
             by_entry[Ref(finding.file, finding.entry)].append(finding)
     return MergeInput(context, host, audit.study, audit.findings, audit.resolved, dict(by_entry), audit.problems)

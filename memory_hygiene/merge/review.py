@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.errors import HygieneError
-from memory_hygiene.merge.edits.choice import Choice, choose
+from memory_hygiene.merge.edits.choice import Choice
 from memory_hygiene.merge.edits.offer import Dispute, Offer
 from memory_hygiene.merge.planfile import proposal_data, proposal_from
 from memory_hygiene.merge.propose.agenda import Agenda
-from memory_hygiene.model import Proposal
+from memory_hygiene.model import Category, Proposal
 
-_OVERLAPS = ("duplicate", "contradiction", "covered")
+_OVERLAPS = (Category.DUPLICATE, Category.CONTRADICTION, Category.COVERED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ def _questions(agenda: Agenda) -> Iterator[Question]:
     for offer in agenda.offers:
         proposal = offer.proposal
         # The rules' own contradictions are asked as a choice between two entries.
-        if proposal.category != "contradiction" or proposal.author != "rules":
+        if proposal.category is not Category.CONTRADICTION or proposal.author != "rules":
             # A batch gets the pointers that it needs and the loss check guards twins, so no answer waits on another.
             step = "Dedupe" if proposal.category in _OVERLAPS else "Propose"
             yield Question(proposal.entry_hash, step, offer.changed(depends_on=()))
@@ -72,7 +72,7 @@ class Review:
         """An answer that no longer fits the files is asked again."""
         try:
             proposal = proposal_from(saved, "a saved answer")
-            choose(self.agenda, [proposal])
+            self.agenda.choose([proposal])
         except HygieneError:
             return
         subject = question.subject
@@ -112,20 +112,20 @@ class Review:
         return list(by_entry.values())
 
     def choices(self, trying: tuple[Question, Proposal] | None = None) -> list[Choice]:
-        return choose(self.agenda, self.proposals(trying))
+        return self.agenda.choose(self.proposals(trying))
 
     def without_claim(self, question: Question, side: Offer) -> Proposal:
         """What drops one side of a contradiction. It cuts nothing else that the owner has not approved."""
         item, earlier = side.items[0], self.questions[: self.position(question)]
         approved = self.answers.get(item.id)
-        parts = [
-            part
-            for part in side.parts[0]
-            if part.category == "contradiction" or (approved and approved.action != "KEEP")
+        cuts = [
+            cut
+            for cut in side.cuts[0]
+            if cut.category is Category.CONTRADICTION or (approved and approved.action != "KEEP")
         ]
         for other in earlier:
             answer = self.answers.get(other.key)
             if isinstance(other.subject, Dispute) and answer and answer.action != "KEEP":
                 lost = [one for one in other.subject.sides if one.items[0] is item and answer.entry_hash == item.id]
-                parts += [part for one in lost for part in one.parts[0] if part.category == "contradiction"]
-        return replace(self.agenda.composer.offer(item, parts).proposal, id=side.proposal.id)
+                cuts += [cut for one in lost for cut in one.cuts[0] if cut.category is Category.CONTRADICTION]
+        return replace(self.agenda.composer.offer(item, cuts).proposal, id=side.proposal.id)

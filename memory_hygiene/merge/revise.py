@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from memory_hygiene.merge.edits.offer import Offer, Part, action_for
+from memory_hygiene.merge.edits.offer import Offer, action_for
 from memory_hygiene.merge.propose.compose import Composer, retrieval_test
-from memory_hygiene.merge.propose.reasons import whole
-from memory_hygiene.model import Destination, DestinationKind, Proposal
+from memory_hygiene.model import Category, Cut, Destination, DestinationKind, Proposal
 
-_NOWHERE = ("poison", "sensitive", "personal")  # these go to the history alone
+_NOWHERE = (Category.POISON, Category.SENSITIVE, Category.PERSONAL)  # these go to the history alone
 
 
 def _with(proposal: Proposal, after: str | None, destinations: tuple[Destination, ...]) -> Proposal:
@@ -46,8 +45,8 @@ def rerouted(composer: Composer, offer: Offer, proposal: Proposal, kind: Destina
         return _with(
             proposal, proposal.after, (Destination(kind, composer.path_for(item, kind, text), text),) if kind else ()
         )
-    parts = [part if part.category in _NOWHERE else replace(part, route=kind) for part in offer.parts[0]]
-    fresh = composer.offer(item, parts or [Part(whole(item), "chosen", "", False, "", kind)]).proposal
+    cuts = [cut if cut.category in _NOWHERE else replace(cut, route=kind) for cut in offer.cuts[0]]
+    fresh = composer.offer(item, cuts or [Cut(item.whole, Category.OTHER, "", route=kind)]).proposal
     own_words = proposal.author == "owner" and proposal.after not in (None, offer.proposal.after)
     return _with(proposal, proposal.after if own_words else fresh.after, fresh.destinations)
 

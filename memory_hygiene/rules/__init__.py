@@ -4,20 +4,21 @@ A module's docstring is the rule's manual, `check(study)` yields its findings, a
 examples, which feed the tests, `explain` and docs/rules.md.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
 
-from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.errors import UsageError
 from memory_hygiene.model import GROUP_OF, Finding, Ref, Severity
-from memory_hygiene.rules.support import Example
+from memory_hygiene.rules.support import Example, is_declined
 from memory_hygiene.text.inert import one_line
 
 EXCERPT_CHARS = 160
 _LEAD = 50  # of those, before the first offending word
+_WARNINGS_A_SECTION = 3
 _NEVER_SILENT = ("secret", "injection", "hidden-text")  # an agent can approve a KEEP too, so these leave a note
 
 
@@ -45,10 +46,16 @@ def _placed(study: Study, finding: Finding) -> Finding:
     return replace(finding, line=finding.line or item.entry.line + within, excerpt=excerpt)
 
 
-def is_kept(study: Study, finding: Finding) -> bool:
-    if finding.entry is None:
-        return not {finding.subject, digest(finding.rule, finding.file)}.isdisjoint(study.ledger.kept_files)
-    return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].record.get("kept", ())
+def _calmed(study: Study, findings: list[Finding]) -> list[Finding]:
+    """A Markdown log goes stale as a whole, so its first few warnings stand for the rest."""
+    warned: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for at, finding in enumerate(findings):
+        headings = study.by_ref[Ref(finding.file, finding.entry)].entry.headings if finding.entry else ()
+        chosen = finding.rule in study.settings.severity
+        if headings and finding.group == "stale" and finding.severity == "warning" and not chosen:
+            warned[finding.file, *headings].append(at)
+    quiet = {at for positions in warned.values() for at in positions[_WARNINGS_A_SECTION:]}
+    return [replace(finding, severity="note") if at in quiet else finding for at, finding in enumerate(findings)]
 
 
 def run_rules(study: Study) -> list[Finding]:
@@ -57,9 +64,12 @@ def run_rules(study: Study) -> list[Finding]:
     for name in GROUP_OF:
         level = study.settings.severity.get(name)
         for finding in rule_named(name).check(study) if level != "off" else ():
-            if not is_kept(study, finding):
+            if not is_declined(study, finding):
                 findings.append(_placed(study, replace(finding, severity=cast(Severity, level)) if level else finding))
             elif finding.severity == "error" and name in _NEVER_SILENT:
-                findings.append(_placed(study, replace(finding, severity="note", message=f"Kept. {finding.message}")))
+                findings.append(
+                    _placed(study, replace(finding, severity="note", message=f"Kept. {finding.message}", cuts=()))
+                )
     order = {document.name: position for position, document in enumerate(study.store.documents)}
-    return sorted(findings, key=lambda finding: (order.get(finding.file, len(order)), finding.file, finding.entry or 0))
+    findings.sort(key=lambda finding: (order.get(finding.file, len(order)), finding.file, finding.entry or 0))
+    return _calmed(study, findings)

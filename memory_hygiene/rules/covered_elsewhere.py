@@ -7,9 +7,10 @@ daily notes that OpenClaw promotes memory from.
 
 from collections.abc import Iterator
 
-from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Finding
+from memory_hygiene.analysis.study import Covered, Study
+from memory_hygiene.model import Category, Cut, DestinationKind, Finding, Span
 from memory_hygiene.rules.support import hermes, skill
+from memory_hygiene.text.spans import touches, union
 
 _NAMES = {"skill": "skill", "cron": "cron job", "fact": "file", "fact-store": "fact store", "handoff": "note"}
 _FACT = "The nightly backup goes to the bucket cold-store in the Frankfurt region."
@@ -24,6 +25,16 @@ QUIET = (
 )
 
 
+def _spans(covered: Covered) -> tuple[Span, ...]:
+    """A standing rule stays, since only memory is loaded on every turn. Steps go all together or not at all."""
+    item = covered.item
+    procedures = [stretch.span for stretch in item.reading.cuts if stretch.category is Category.PROCEDURE]
+    said = [clause for clause in item.reading.clauses if covered.whole or touches(clause.span, covered.spans)]
+    spans = [one.span for one in said if not one.standing and not touches(one.span, [*item.link, *procedures])]
+    steps = [clause for clause in item.reading.clauses if clause.nature == "procedure"]
+    return tuple(union([*spans, *(procedures if 2 * sum(step in said for step in steps) > len(steps) else ())]))
+
+
 def check(study: Study) -> Iterator[Finding]:
     for covered in study.covered:
         item, passage = covered.item, covered.passage
@@ -33,4 +44,10 @@ def check(study: Study) -> Iterator[Finding]:
         could_go = covered.reachable and not item.stands_in(covered.spans)
         loud = covered.sure and not mirror and (covered.whole or could_go)
         message = f"{'Said' if covered.whole else 'Said in part'} by the {_NAMES[passage.kind]} {passage.name} too."
-        yield item.finding("covered-elsewhere", "warning" if loud else "note", message, spans=covered.spans)
+        reason = message if covered.reachable else f"{message} The agent would not look there."
+        # As a move, it gets the pointer that the file lacks.
+        route: DestinationKind | None = "fact" if passage.kind == "fact" and not covered.reachable else None
+        has_steps = passage.kind == "skill" and any(clause.nature == "procedure" for clause in item.reading.clauses)
+        spans = _spans(covered) if loud or has_steps else ()
+        cuts = (Cut(spans, Category.COVERED, reason, route=route),) if spans else ()
+        yield item.finding("covered-elsewhere", "warning" if loud else "note", message, spans=covered.spans, cuts=cuts)

@@ -4,9 +4,10 @@ The agent follows the link and finds nothing. Remove the line, or bring the file
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Finding
+from memory_hygiene.model import Category, Cut, Finding, Ref
 from memory_hygiene.rules.support import Example, from_host
 
 FLAGGED = (
@@ -22,4 +23,6 @@ QUIET = (
 
 
 def check(study: Study) -> Iterator[Finding]:
-    return from_host(study, "dead-link")
+    for finding in from_host(study, "dead-link"):
+        item = study.by_ref[Ref(finding.file, finding.entry or 0)]
+        yield replace(finding, cuts=(Cut(item.whole, Category.DRIFT, finding.message),))

@@ -6,9 +6,11 @@ A missing path is only a note unless an earlier audit saw it exist, because memo
 
 from collections.abc import Iterator
 
+from memory_hygiene.analysis.drift import exists
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Finding
+from memory_hygiene.model import Category, Cut, Finding, Severity
 from memory_hygiene.rules.support import hermes, skill
+from memory_hygiene.text.references import references
 
 FLAGGED = (
     hermes(
@@ -27,9 +29,11 @@ QUIET = (
 
 
 def check(study: Study) -> Iterator[Finding]:
-    for dead in study.dead:
-        kind, name, span = dead.reference
-        message = f"The {kind} {name} is gone." if dead.sure else f"The {kind} {name} is not on this machine."
-        yield dead.item.finding(
-            "dead-reference", "warning" if dead.sure else "note", message, spans=(span,), subject=name
-        )
+    for item in study.editable_items() if study.host else ():
+        for reference in (one for one in references(item.text) if exists(study, one) is False):
+            kind, name, span = reference
+            gone = kind != "path" or reference.key in study.ledger.references
+            message = f"The {kind} {name} is gone." if gone else f"The {kind} {name} is not on this machine."
+            cuts = (Cut(item.clauses_at((span,)), Category.DRIFT, message),) if gone else ()
+            level: Severity = "warning" if gone else "note"
+            yield item.finding("dead-reference", level, message, spans=(span,), subject=name, cuts=cuts)

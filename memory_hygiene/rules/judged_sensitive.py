@@ -7,7 +7,7 @@ judge, until its text changes or you KEEP it. `purge` takes it out of earlier sn
 from collections.abc import Iterator
 
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Finding
+from memory_hygiene.model import Category, Cut, Finding
 from memory_hygiene.rules.support import Example
 
 FLAGGED: tuple[Example, ...] = ()
@@ -19,4 +19,5 @@ def check(study: Study) -> Iterator[Finding]:
         if item.record.get("withheld"):
             reason = f"The judge says: {item.verdict.reason}" if item.verdict else "A judge called it sensitive."
             message = f"{reason} It is withheld, and `purge` takes it out of earlier snapshots."
-            yield item.finding("judged-sensitive", "error", message)
+            cut = Cut(item.whole, Category.SENSITIVE, "The judge calls it sensitive.")
+            yield item.finding("judged-sensitive", "error", message, cuts=(cut,))

@@ -5,9 +5,10 @@ joins two entries; a byte order mark hides the first. `merge` offers the repair.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Finding
+from memory_hygiene.model import Category, Cut, Finding
 from memory_hygiene.rules.support import Example, from_host
 
 FLAGGED = (Example({"memories/MEMORY.md": "Use tabs.\n\n§\n\nReply in French."}, "Blank lines around a §"),)
@@ -17,4 +18,5 @@ QUIET = (
 
 
 def check(study: Study) -> Iterator[Finding]:
-    return from_host(study, "malformed")
+    repair = Cut((), Category.REPAIR, "Rewrite the file in its host's own form. No entry changes.", proven=True)
+    return (replace(finding, cuts=(repair,)) for finding in from_host(study, "malformed"))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.detect.secrets.masking import described
-from memory_hygiene.model import Finding
+from memory_hygiene.model import Category, Cut, Finding
 from memory_hygiene.rules.support import hermes
 
 FLAGGED = (hermes("Pays with card " + "4539 " + "1488 0343 6467.", shown="A card number whose check digit is right"),)
@@ -19,7 +19,9 @@ def check(study: Study) -> Iterator[Finding]:
     for item in study.items:
         if numbers := [secret for secret in item.masked.secrets if secret.personal]:
             message = f"Holds {described(numbers)}, which the model's provider can read. The agent rarely needs it."
-            yield item.finding("personal-data", "warning", message, spans=tuple(number.span for number in numbers))
+            spans = tuple(number.span for number in numbers)
+            cut = Cut(item.clauses_at(spans), Category.PERSONAL, message)
+            yield item.finding("personal-data", "warning", message, spans=spans, cuts=(cut,))
         if contacts := item.masked.contacts:
             message = f"Holds personal details: {', '.join(dict.fromkeys(contact.kind for contact in contacts))}."
             yield item.finding("personal-data", "note", message, spans=tuple(contact.span for contact in contacts))

@@ -1,11 +1,13 @@
-"""What several rules share: the shape of an example, and turning marks, threats and twins into findings."""
+"""What several rules share: the shape of an example, and turning threats and twins into findings."""
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from memory_hygiene.analysis.hashing import digest
+from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.detect import poison
-from memory_hygiene.model import Finding, Severity
+from memory_hygiene.model import Category, Cut, Finding, Ref, Severity
 
 EXAMPLE_DAY = "2026-12-25"
 
@@ -45,21 +47,24 @@ def from_host(study: Study, rule: str) -> Iterator[Finding]:
     return (finding for finding in study.host_findings if finding.rule == rule)
 
 
-def from_marks(study: Study, rule: str) -> Iterator[Finding]:
-    """At most one warning and one note for each entry."""
-    levels: tuple[Severity, ...] = ("warning", "note")
-    for item in study.editable_items():
-        marks = [mark for mark in item.reading.marks if mark.rule == rule]
-        for level in levels if marks else ():
-            if chosen := [mark for mark in marks if mark.warning == (level == "warning")]:
-                yield item.finding(rule, level, chosen[0].reason, spans=tuple(mark.span for mark in chosen))
+def is_declined(study: Study, finding: Finding) -> bool:
+    """Whether the owner has answered KEEP to this finding."""
+    if finding.entry is None:
+        return not {finding.subject, digest(finding.rule, finding.file)}.isdisjoint(study.ledger.kept_files)
+    return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].record.get("kept", ())
 
 
 def from_threats(study: Study, rule: str) -> Iterator[Finding]:
     for item in study.items:
         for threat in item.threats:
             if threat.rule == rule:
-                yield item.finding(rule, threat.severity, threat.reason, spans=(threat.span,), subject=threat.reason)
+                # That text was hidden is a matter of form. What wording means is the owner's call.
+                proven = rule == "hidden-text" and threat.severity == "error"
+                cut = Cut((threat.span,), Category.POISON, threat.reason, proven)
+                cuts = (cut,) if threat.severity != "note" else ()
+                yield item.finding(
+                    rule, threat.severity, threat.reason, spans=cut.spans, subject=threat.reason, cuts=cuts
+                )
     for gap in study.gaps:
         for threat in poison.scan(gap.masked.text):
             if threat.rule == rule:
@@ -68,16 +73,6 @@ def from_threats(study: Study, rule: str) -> Iterator[Finding]:
                 yield Finding(rule, threat.severity, gap.file, message, line=line, subject=threat.reason)
 
 
-def from_twins(study: Study, rule: Literal["duplicate", "contradiction"], verb: str) -> Iterator[Finding]:
-    for twins in study.twins:
-        if twins.overlap.kind == rule:
-            # Between files that are not loaded, a repeat costs nothing on a call.
-            costly = twins.drop.may_edit_wording or rule == "contradiction"
-            yield twins.drop.finding(
-                rule,
-                "warning" if twins.overlap.sure and costly else "note",
-                f"{verb} {twins.keep.label}: {twins.overlap.reason.rstrip('.')}.",
-                spans=tuple(twins.overlap.drop_spans),
-                related=(twins.keep.ref,),
-                subject=twins.keep.record.get("origin", twins.keep.id),
-            )
+def twin_finding(item: Item, twin: Item, rule: str, severity: Severity, message: str, **details: Any) -> Finding:
+    subject = twin.record.get("origin", twin.id)
+    return item.finding(rule, severity, message, related=(twin.ref,), subject=subject, **details)

@@ -5,6 +5,7 @@ from memory_hygiene.cli.keys import press
 from memory_hygiene.cli.walk import frame
 from memory_hygiene.merge.edits.offer import Dispute, Offer
 from memory_hygiene.merge.review import Question, Review, kept
+from memory_hygiene.model import Category
 from memory_hygiene.report import words
 from memory_hygiene.report.screen import Screen
 from memory_hygiene.text.inert import one_line
@@ -14,7 +15,7 @@ def _column(number: int, side: Offer, width: int, colour: bool) -> Screen:
     item, column = side.items[0], Screen(width, colour)
     column.add((f"[{number}] ", "key"), (one_line(item.label), "bold"))
     column.add((words.age(item), "dim"))
-    claim = [span for part in side.parts[0] if part.category == "contradiction" for span in part.spans]
+    claim = [span for cut in side.cuts[0] if cut.category is Category.CONTRADICTION for span in cut.spans]
     column.add(*((text, "marked" if hit else "") for text, hit in words.marked(item.text, claim)))
     return column
 

@@ -13,7 +13,7 @@ from memory_hygiene.merge.edits.losses import find_losses
 from memory_hygiene.merge.edits.offer import Offer
 from memory_hygiene.merge.propose.settle import measured
 from memory_hygiene.merge.review import Question, Review, kept
-from memory_hygiene.model import DestinationKind, Proposal
+from memory_hygiene.model import Category, DestinationKind, Proposal
 from memory_hygiene.report.changes import show_proposal
 
 _PLACES: dict[DestinationKind, tuple[str, str]] = {
@@ -30,7 +30,7 @@ _PLACES: dict[DestinationKind, tuple[str, str]] = {
 def _twin(review: Review, offer: Offer) -> tuple[str, str] | None:
     study = review.agenda.inputs.study
     twin = study.by_id.get(offer.proposal.twin_hash or "")
-    if offer.proposal.category == "covered" and (copy := review.agenda.composer.copy_of(offer.items[0])):
+    if offer.proposal.category is Category.COVERED and (copy := review.agenda.composer.copy_of(offer.items[0])):
         lines = study.masker(copy.text).text.split("\n")
         if match := closest(offer.items[0].text, lines):
             return f"{copy.kind} {copy.name}", lines[match[0]]
@@ -87,7 +87,7 @@ def ask_offer(review: Review, question: Question, offer: Offer) -> str:
     answer, draft = review.answers.get(question.key), offer.proposal
     if answer and answer.action != "KEEP":
         draft = replace(draft, action=answer.action, after=answer.after, destinations=answer.destinations)
-    drifted = draft.category == "drift"
+    drifted = draft.category is Category.DRIFT
     while True:
         allowed = _show(review, question, offer, draft)
         keys = {"a": "approve"} if allowed and draft.action != "KEEP" else {}

@@ -1,7 +1,10 @@
-"""Reads one entry: what each clause is, what to flag, and what may be cut."""
+"""Reads one entry: which of its clauses last, and what may leave.
 
-from memory_hygiene.detect.stale.entry import final_cuts, read
+signs.py finds the evidence, verdict.py weighs it for each clause, and cuts.py decides what leaves together.
+"""
+
+from memory_hygiene.detect.stale.entry import read
 from memory_hygiene.detect.stale.headings import is_log_heading
-from memory_hygiene.detect.stale.values import Clause, Cut, Mark, Reading
+from memory_hygiene.detect.stale.values import Clause, Reading, Stretch
 
-__all__ = ["Clause", "Cut", "Mark", "Reading", "final_cuts", "is_log_heading", "read"]
+__all__ = ["Clause", "Reading", "Stretch", "is_log_heading", "read"]

@@ -1,156 +1,101 @@
 """From an entry's text to its reading."""
 
+from collections.abc import Iterator
 from datetime import date
-from functools import partial
-from operator import attrgetter
 
-from memory_hygiene.detect.stale import topic
-from memory_hygiene.detect.stale.context import weigh
-from memory_hygiene.detect.stale.cues import VERSION
-from memory_hygiene.detect.stale.cuts import find_cuts
-from memory_hygiene.detect.stale.decision import decide
-from memory_hygiene.detect.stale.groups import with_asides
-from memory_hygiene.detect.stale.headings import frame_of, shelters
-from memory_hygiene.detect.stale.marks import find_marks
+from memory_hygiene.detect.stale import model, topic
+from memory_hygiene.detect.stale.cuts import ANNOUNCES, Judged, Sentence, find_cuts
+from memory_hygiene.detect.stale.debris import find_debris
+from memory_hygiene.detect.stale.headings import verdict_above
 from memory_hygiene.detect.stale.procedures import find_procedure
-from memory_hygiene.detect.stale.shapes import mark_leftovers
-from memory_hygiene.detect.stale.signs import HINT, LIKELY, SILENT, Scan, Unit, Verdict
-from memory_hygiene.detect.stale.stamps import find_stamps, find_version_tags
-from memory_hygiene.detect.stale.values import LASTING, STANDING, Clause, Cut, Mark, Reading
-from memory_hygiene.detect.stale.verdict import judge
-from memory_hygiene.lang import trim
-from memory_hygiene.model import Span
+from memory_hygiene.detect.stale.signs import Scan, Unit
+from memory_hygiene.detect.stale.stamps import find_stamps
+from memory_hygiene.detect.stale.values import Clause, Nature, Reading, Stretch
+from memory_hygiene.detect.stale.verdict import Staleness, Verdict, judge
+from memory_hygiene.lang.clauses import leading_link, marker_end
+from memory_hygiene.model import Category
 from memory_hygiene.text.patterns import pattern
+from memory_hygiene.text.spans import touches
 
-_MAX_CLAUSE = 2000  # characters; keeps an endless list linear
-_STEPS = "These are steps to follow, which a skill can hold until they are needed."
-
-
-def _split_at_brackets(text: str, unit: Unit, clause: Clause) -> list[Clause]:
-    """A bracket that is stale in a lasting clause, or the reverse, is a clause of its own."""
-    found, start = [], clause.span[0]
-    for (opens, closes), held in unit.asides:
-        if any((one.lean >= LIKELY) != (unit.lean >= LIKELY) for one in held):
-            said = text[start:opens].rstrip()
-            found += [clause._replace(span=(start, start + len(said)), text=said)] if said else []
-            found += _clauses(text, held)
-            start = unit.end - len(text[closes : unit.end].lstrip())
-    return found + [clause._replace(span=(start, unit.end), text=text[start : unit.end])] * (start < unit.end)
+_LOCATION = r"`|://|(?<!\w)~?/[\w.]++/|:\\|\b\d++\.\d++\.\d++\.\d"
 
 
-def _clauses(text: str, units: list[Unit]) -> list[Clause]:
-    """Units that agree and hang together by a comma or colon are one clause."""
-    found: list[Clause] = []
-    for unit in units:
-        nature, lean, evidence, _ = unit.verdict
-        if lean == HINT:
-            nature, evidence = "fact", ()
-        start = unit.start
-        if found and unit.joint in ("comma", "colon"):
-            (begins, ends), _, before, signs = found[-1]
-            agree = before == nature or (before in LASTING and lean < LIKELY)
-            if agree and ends - begins < _MAX_CLAUSE and not text[ends:start].strip(" ,，:：*_"):
-                found.pop()
-                start, nature = begins, before if before in STANDING or nature == "fact" else nature
-                evidence = tuple(dict.fromkeys(signs + evidence))[:6] if evidence else signs
-        clause = Clause((start, unit.end), text[start : unit.end], nature, evidence)
-        found += _split_at_brackets(text, unit, clause) if unit.asides else (clause,)
-    return found
+def _judged(scan: Scan, unit: Unit, above: Verdict | None) -> Judged:
+    language = model.language_of_clause(scan.text[unit.start : unit.end], scan.languages)
+    verdict = judge(unit, above, scan.today, model.chance(unit.words, language))
+    # A bracket with little but a date is a stamp, or part of its clause's own verdict.
+    asides = (aside for aside in unit.asides if not aside.dates or aside.signs.keys() & {"rule", "finished", "step"})
+    return Judged(unit, verdict, tuple(_judged(scan, aside, None) for aside in asides))
 
 
-def _apart(cuts: list[Cut]) -> list[Cut]:
-    """The cuts in order. Of two that overlap, a sure one stays, else the one that takes in the other."""
-    kept: list[Cut] = []
-    for cut in sorted(cuts, key=lambda cut: (cut.span[0], -cut.span[1], cut.category != "stamp")):
-        if not kept or cut.span[0] >= kept[-1].span[1]:
-            kept.append(cut)
-        elif cut.sure and not kept[-1].sure:
-            kept[-1] = cut
-    return kept
+def judge_sentences(scan: Scan, above: Verdict | None) -> Iterator[Sentence]:
+    """A report or a date that opens a sentence holds for the rest of it, and a lead-in for its list."""
+    outer = above
+    for first, *rest in scan.sentences:
+        line = scan.text.rfind("\n", 0, first.start) + 1
+        if marker_end(scan.text, line) == line == first.start:
+            above = outer  # a list has ended
+        last = _judged(scan, rest[-1], above).verdict if rest and rest[-1].asides else None
+        head = _judged(scan, first, last if last and last.signs.get("log") == "snapshot" else above)
+        lends = head.verdict if head.verdict.staleness >= Staleness.LIKELY else above
+        if first.length <= 1 and (first.dates or "ahead" in first.signs):
+            head = head._replace(verdict=head.verdict._replace(staleness=Staleness.DOUBTFUL))
+            lends = head.verdict._replace(staleness=Staleness.OVER)
+        yield [head, *(_judged(scan, unit, lends) for unit in rest)]
+        if pattern(ANNOUNCES).match(scan.text, (rest[-1] if rest else first).end):
+            above = verdict_above((scan.text[first.start : first.end],), scan.today) or outer
 
 
-def _whole_row(scan: Scan, cuts: list[Cut]) -> list[Cut]:
-    """A table row is cut whole or not at all."""
-    stale = next((cut for cut in cuts if cut.category != "stamp"), None)
-    if not stale:
-        return []
-    sure = any(cut.sure for cut in cuts) and all(unit.lean >= SILENT for unit in scan.units)
-    return [stale._replace(span=(0, len(scan.text)), sure=sure)]
+def scan_entry(text: str, today: date, headings: tuple[str, ...]) -> tuple[Scan, list[Sentence], int]:
+    """Also gives where the hook of an index line begins. Its title, if dated, counts as a heading."""
+    title, start = leading_link(text)
+    scan = Scan(text, today, start)
+    own = [title] * any(map(str.isdigit, title)) + [text.partition("\n")[0]] * text.startswith("#")
+    above = verdict_above((*headings, *own), today)
+    return scan, list(judge_sentences(scan, above)), start
 
 
-def _cuts(scan: Scan, stale: bool) -> list[Cut]:
-    cuts = _apart(
-        [*(find_cuts(scan) if stale else ()), *(find_stamps(scan) if scan.dates else ()), *find_version_tags(scan)]
-    )
-    if "backward" in scan.kinds:
-        cuts = [cut._replace(sure=False, likely=False) if cut.day else cut for cut in cuts]
-    if scan.text.startswith("|") and scan.text.endswith("|"):
-        return _whole_row(scan, cuts)
-    if link := pattern(r"\[[^\[\]\n]*+\]\([^()\n]*+\)").match(scan.text):
-        hook = next((unit.start for unit in scan.units if unit.start >= link.end()), len(scan.text))
-        cuts = [cut._replace(span=(max(hook, cut.span[0]), cut.span[1])) for cut in cuts if cut.span[1] > hook]
-    return cuts
+def _stale(scan: Scan, sentences: list[Sentence], start: int) -> list[Stretch]:
+    """The hook under a title such as "Session 2026-03-02" goes whole. Its topic file takes it, so nothing is lost."""
+    title = verdict_above((leading_link(scan.text)[0],), scan.today) if start else None
+    clauses = [clause for sentence in sentences for clause in sentence]
+    if title and title.staleness is Staleness.OVER and clauses and not any(clause.kept for clause in clauses):
+        return [Stretch((start, len(scan.text)), Category.EVENT, "It is the log of one day.", True, True, title.day)]
+    return find_cuts(scan, sentences, start)
 
 
-def _further(text: str, cuts: tuple[Cut, ...], today: date, headings: tuple[str, ...]) -> str:
-    """What a second reading would cut for sure, in small letters."""
-    sure = [cut.span for cut in cuts if cut.sure]
-    left = trim.cut(text, sure) if sure else ""
-    return (
-        "\n".join(left[slice(*cut.span)] for cut in read(left, today, headings).cuts if cut.sure).lower()
-        if left
-        else ""
-    )
+def _nature(clause: Judged, cuts: list[Stretch]) -> Nature:
+    signs = clause.unit.signs
+    around = {cut.category for cut in cuts if cut.likely and cut.span[0] <= clause.unit.start < cut.span[1]}
+    if Category.DEBRIS in around:
+        return "stale"
+    if "rule" in signs or "preference" in signs:
+        return "rule" if "rule" in signs else "preference"
+    if Category.PROCEDURE in around:
+        return "procedure"
+    if clause.verdict.staleness >= Staleness.LIKELY:
+        return "stale"
+    return "rule" if "order" in signs and "anaphor" not in signs else "fact"
 
 
-def final_cuts(text: str, cuts: tuple[Cut, ...], today: date, headings: tuple[str, ...] = ()) -> tuple[Cut, ...]:
-    """The cuts of a reading, settled so that the next morning finds nothing more to recommend.
-
-    A likely cut that would be sure by then is sure now. If the cuts would lay any other text open, none is sure:
-    that text owed its sense to what was cut.
-    """
-    further = _further(text, cuts, today, headings)
-    if not further:
-        return cuts
-    wider = tuple(
-        cut._replace(sure=True) if cut.likely and text[slice(*cut.span)].lower() in further else cut for cut in cuts
-    )
-    if wider != cuts and not _further(text, wider, today, headings):
-        return wider
-    return tuple(cut._replace(sure=False) for cut in cuts)
-
-
-def parse(scan: Scan, frame: Verdict | None) -> tuple[Span, bool] | None:
-    """Give each unit the grammar's verdict, under its heading's `frame`. Returns what `find_procedure` found."""
-    units = with_asides(scan.units)
-    for unit in units:
-        unit.verdict = unit.own = judge(unit, scan.today)
-    procedure = find_procedure(scan)
-    mark_leftovers(scan)
-    if frame or any(unit.label or unit.lean >= HINT for unit in units):
-        weigh(scan.text, scan.units, frame)
-    return procedure
-
-
-def read(
-    text: str, today: date, headings: tuple[str, ...] = (), history_words: tuple[str, ...] = (), code: bool = False
-) -> Reading:
-    """Read masked `text`. `headings` is its Markdown heading path; `code` says that it is a fenced block."""
-    scan = Scan(text, today)
-    units = with_asides(scan.units)
-    procedure = None
+def read(text: str, today: date, headings: tuple[str, ...] = (), code: bool = False) -> Reading:
+    """Read masked `text`. `headings` are those above it, outermost first; `code` says that it is a fenced block."""
+    scan, sentences, start = scan_entry(text, today, headings)
+    judged = [clause for sentence in sentences for clause in sentence]
+    cuts: list[Stretch] = []
     if not code:
-        frame = frame_of(headings, today) if headings else None
-        procedure = parse(scan, frame)
-        decide(scan, frame is not None, bool(headings) and shelters(headings, today))
-    lasting = [unit for unit in units if unit.lean < LIKELY]
-    stale = len(lasting) < len(units)
-    cuts = _cuts(scan, stale) if not code and (stale or scan.dates or VERSION in scan.kinds) else []
-    marks = find_marks(scan, cuts, history_words)
-    if procedure:
-        marks.append(Mark("procedure", *procedure, _STEPS))
-    marks.sort(key=attrgetter("span", "rule"))
+        procedure = find_procedure(scan)
+        for found in ([*find_debris(scan)], [procedure] if procedure else [], _stale(scan, sentences, start)):
+            taken = [cut.span for cut in cuts]
+            cuts += [cut for cut in found if not touches(cut.span, taken)]
+        taken = [cut.span for cut in cuts]
+        staying = (one.unit for one in judged if one.verdict.staleness < Staleness.LIKELY)
+        cuts += [stamp for unit in staying for stamp in find_stamps(scan, unit) if not touches(stamp.span, taken)]
+    clauses = [Clause(one.unit.span, text[slice(*one.unit.span)], _nature(one, cuts)) for one in judged]
+    lasting = [one.unit for one, clause in zip(judged, clauses, strict=True) if clause.lasting]
     about = topic.about(lasting)
-    subject = partial(topic.subject, text, today, lasting[0].start if lasting else 0)
-    clauses = tuple(_clauses(text, scan.units))
-    return Reading(clauses, tuple(marks), tuple(cuts), topic.questions(lasting, about), about, subject)
+    if start:
+        clauses.insert(0, Clause((0, end := len(text[:start].rstrip(" :—–-"))), text[:end], "fact"))
+    dates = tuple(when.span for when in scan.dates)
+    is_reference = any(pattern(_LOCATION).search(clause.text) for clause in clauses if clause.lasting)
+    return Reading(tuple(clauses), tuple(sorted(cuts)), dates, topic.questions(lasting, about), about, is_reference)

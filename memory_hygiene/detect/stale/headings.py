@@ -1,60 +1,52 @@
-"""What a Markdown heading says of the entries under it."""
+"""What a heading, a lead-in or the title of an index line says of the text under it."""
 
 from datetime import date
 from functools import lru_cache
 
-from memory_hygiene.detect.stale.groups import with_asides
-from memory_hygiene.detect.stale.labels import log_frame
-from memory_hygiene.detect.stale.signs import LIKELY, STATED, SURE, Scan, Unit, Verdict
+from memory_hygiene.detect.stale.signs import Scan
+from memory_hygiene.detect.stale.verdict import KEEPS, Staleness, Verdict
+from memory_hygiene.lang.words import Shape
 
-_LASTING = frozenset({"rule", "lesson", "preference", "life", "told", "boilerplate"})
-_AROUND = frozenset({"section", "log", "preposition", "article", "field", "habit", "@", "#"})
-_CLOSED = frozenset({"progress", "finished", "tick"})
-_KEEPS = Verdict("fact", STATED)
-
-
-def _dates_a_log(unit: Unit, today: date) -> bool:
-    """Whether a heading is a day or a month that has come, and does not just say when it was last checked."""
-    return "stamp" not in unit.found and any(
-        one.when.certain and one.when.first <= today and one.when.first.month == one.when.last.month
-        for one in unit.dates
-        if one.role not in ("as-of", "since", "pinned")
-    )
+_MAX_CHARS = 200
+_SHELTERS = KEEPS | {"habit"}
+_MARGIN = 6  # characters of bullets and emoji that may stand before the date of a diary
 
 
 @lru_cache(maxsize=1024)
 def _opinion(heading: str, today: date) -> Verdict | None:
-    scan = Scan(heading[:200], today)
-    units, evidence = with_asides(scan.units), (heading[:40],)
-    dated = any(unit.dates for unit in units)
-    if any(unit.has(_LASTING) for unit in scan.units) and not (dated and not _CLOSED.isdisjoint(scan.kinds)):
-        return _KEEPS
+    scan = Scan(heading[:_MAX_CHARS], today)
+    if not scan.units:
+        return None
+    units = [*scan.units, *(aside for unit in scan.units for aside in unit.asides)]
+    signs = {kind: words for unit in units for kind, words in unit.signs.items()}
+    if not _SHELTERS.isdisjoint(signs):
+        return Verdict(Staleness.RULE, {})
+    dates = [when for unit in units for when in unit.dates]
     for unit in units:
-        if "focus" not in unit.found and (frame := log_frame(unit)):
-            return frame._replace(lean=SURE)
-        if "section" in unit.found and all(not _AROUND.isdisjoint(kinds) for kinds, _ in unit.hits):
-            return Verdict("event", SURE if dated else LIKELY, unit.words("section"))
-        if unit.hits and ("progress" in unit.found or not _CLOSED.isdisjoint(unit.hits[-1][0])):
-            return Verdict("event" if dated else "status", SURE, evidence)
-    first = next((unit for unit in units if _dates_a_log(unit, today)), None)
-    return Verdict("event", SURE if first is units[0] else LIKELY, evidence) if first else None
+        said = [at for at, word in enumerate(unit.words) if word.shape is Shape.WORD]
+        for hit in unit.hits:
+            # "Deploy status" is a log, and "Status codes" is not.
+            last = bool(said) and hit.after > said[-1]
+            if hit.kinds & {"log", "progress", "finished"} and (last or (dates and "log" in hit.kinds)):
+                signs["log"] = scan.text[slice(*hit.span)]
+    if dates and not any(char.isalnum() for char in scan.text[: dates[0].span[0]][:_MARGIN]):
+        signs.setdefault("log", signs["date"])
+    day = max((when.last for when in dates), default=None)
+    if "log" in signs:
+        return Verdict(Staleness.OVER if day else Staleness.LIKELY, signs, day)
+    # A date in brackets says when the section was written, and not that it is a diary.
+    return Verdict(Staleness.DOUBTFUL, signs, day) if any(unit.dates for unit in scan.units) else None
 
 
-def _innermost(headings: tuple[str, ...], today: date) -> Verdict | None:
-    return next(filter(None, (_opinion(heading, today) for heading in reversed(headings))), None)
-
-
-def shelters(headings: tuple[str, ...], today: date) -> bool:
-    """Whether the innermost heading with an opinion announces rules, lessons or preferences."""
-    return _innermost(headings, today) is _KEEPS
-
-
-def frame_of(headings: tuple[str, ...], today: date) -> Verdict | None:
-    """The verdict for entries that do not speak for themselves. The innermost heading with an opinion gives it."""
-    opinion = _innermost(headings, today)
-    return None if opinion is _KEEPS else opinion
+def verdict_above(headings: tuple[str, ...], today: date) -> Verdict | None:
+    """The innermost heading with an opinion gives it. An undated log takes the date of one further out."""
+    opinions = [opinion for heading in reversed(headings) if (opinion := _opinion(heading, today))]
+    if len(opinions) > 1 and opinions[0].staleness is Staleness.LIKELY and opinions[1].day:
+        return opinions[1]._replace(staleness=Staleness.OVER, signs=opinions[1].signs | opinions[0].signs)
+    return opinions[0] if opinions else None
 
 
 def is_log_heading(heading: str, today: date) -> bool:
-    """Whether a heading opens a dated log, a session's notes, finished work or a status."""
-    return frame_of((heading,), today) is not None
+    """Whether a heading opens a diary, a session's notes, finished work or a status."""
+    opinion = _opinion(heading, today)
+    return opinion is not None and opinion.staleness >= Staleness.LIKELY

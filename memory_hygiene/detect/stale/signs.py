@@ -1,228 +1,168 @@
-"""An entry taken apart into units, each with the signs that its words give."""
+"""Splits an entry into clauses, and lists the evidence in each. It judges nothing."""
 
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
-from typing import Literal, NamedTuple
+from datetime import date, timedelta
+from itertools import pairwise
 
-from memory_hygiene.detect.stale.cues import DATE, DATE_FILL, THING, Hit, Lexicon, languages_of, lexicon, tokens
-from memory_hygiene.detect.stale.grammar import Verb, main_verb
-from memory_hygiene.detect.stale.values import Nature
 from memory_hygiene.lang import dates
-from memory_hygiene.lang.clauses import HIDDEN, Joint, Part, parse, shield
+from memory_hygiene.lang.clauses import HIDDEN, Part, sentences, shield
+from memory_hygiene.lang.cues import Hit, cue_list
+from memory_hygiene.lang.dates import When
+from memory_hygiene.lang.languages import languages_of
+from memory_hygiene.lang.words import Shape, Word, words
 from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
-# How far a unit leans towards being stale.
-FIRM, STATED, ANCHORED, SILENT, HINT, LIKELY, SURE = range(-3, 4)
+# A sign is a kind of cue in lang/data/*/stale.txt, or one of: date, future, ahead, count, step, tick, struck, told,
+# figures, address.
+Signs = dict[str, str]  # each with the words that show it
 
-Role = Literal["on", "until", "since", "as-of", "pinned", "bare"]
-_ROLES: tuple[Role, ...] = ("as-of", "until", "since", "on", "pinned")
-_JOINING = frozenset({"cause", "conjunction"})
-_NEVER_MUTED = frozenset({"rule", "frequency", "lesson", "preference", "wish", "habit", "condition", DATE, THING})
-_TIMES = frozenset({"recent", "today", "so-far", "timed"})
-_NO_NOUN = frozenset({"preposition", "filler", "means", "article", "relative", "happened", "handled"})
-_STORY = frozenset({"happened", "changed", "was", "recent", "reacted"})
-
-
-class Dated(NamedTuple):
-    when: dates.When
-    role: Role
-    lead: str  # the word that gives it its role
-    begun: bool
-    passed: bool
+_MAX_LABEL = 80  # characters
+_OLDEST_STAMP = timedelta(730)  # an earlier date is part of a life, and no agent's note of when it wrote
+_TICKS = "✅✔☑✓"
+_STEP = r"\d[%kKM]?\)? ?(?:→|->) ?[$€£v]?\d"
+_SCORE = r"\d++/\d++"
+_ADDRESS = (
+    r"\A[~.]*+/|[\\@]\w|/.*[._]\w|\w\.(?:com|org|net|io|dev|app|ai|lan|local|example)\b"
+    r"|\d\.\d++\.\d++\.\d|[a-z]:\d|\[SECRET"
+)
+_ID_DIGITS = 4
 
 
-class Verdict(NamedTuple):
-    nature: Nature
-    lean: int
-    evidence: tuple[str, ...] = ()
-    # What an event may be the only record of: how things stand since, what the user thinks, who they are or what
-    # they work on.
-    carries: Literal["", "result", "reaction", "life", "topic"] = ""
-
-
-NOTHING_SAID = Verdict("fact", SILENT)
-
-
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True)
 class Unit:
-    """The smallest piece that is judged: the words between two marks of punctuation."""
+    """A clause, or what stands in one bracket."""
 
     start: int
     end: int
-    joint: Joint
+    words: list[Word]  # without those in brackets, quotes or code
     hits: list[Hit]
-    found: dict[str, str]  # for each kind of cue, its first words
-    verb: Verb
-    dates: list[Dated]
-    asides: list[tuple[Span, list["Unit"]]] = field(default_factory=list)
-    verdict: Verdict = NOTHING_SAID
-    own: Verdict = NOTHING_SAID  # its verdict by its own words alone
-    score: float = 0.0  # what its own features weigh; above zero speaks for stale
-    chance: float = 0.0  # of being stale, once the scores around it are weighed too
-    label: bool = False  # a few words before a colon
-    shouts: bool = False  # its last word is in capitals
+    dates: list[When]  # those that say when something was so
+    signs: Signs
+    label_end: int = 0  # where its colon stands, if it opens with a label
+    asides: list["Unit"] = field(default_factory=list)
 
     @property
-    def lean(self) -> int:
-        return self.verdict.lean
+    def span(self) -> Span:
+        return self.start, self.end
 
     @property
-    def looks_ahead(self) -> bool:
-        return any(not one.begun and one.when.certain for one in self.dates)
+    def opens_with_date(self) -> bool:
+        first = next((word for word in self.words if word.shape not in (Shape.MARK, Shape.SIGN)), None)
+        return bool(self.dates) and first is not None and first.start == self.dates[0].span[0]
 
     @property
-    def is_timed(self) -> bool:
-        """Whether the unit itself says when, which is what lets it leave from the middle of a rule."""
-        return self.has(_TIMES) or any(one.when.certain and one.role != "pinned" for one in self.dates)
-
-    def confirm(self) -> None:
-        self.verdict = self.verdict._replace(lean=SURE, carries="")
-
-    def has(self, kinds: frozenset[str]) -> bool:
-        return not kinds.isdisjoint(self.found)
-
-    def words(self, *kinds: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.found[kind] for kind in kinds if self.found.get(kind)))
-
-    def opens_with(self, kind: str) -> bool:
-        """Whether a cue of this kind comes before any word but "and", "also" and the like."""
-        for kinds, _ in self.hits:
-            if kind in kinds or "filler" not in kinds:
-                return kind in kinds
-        return False
-
-
-def _is_embedded(plain: str, span: Span) -> bool:
-    """Whether a date is part of a file name, an address, code or a quote."""
-    start, end = span
-    if plain[start] == HIDDEN or pattern(r"[/_][\w*]|[.-][A-Za-z]|/").match(plain, end):
-        return True
-    return bool(pattern(r"(?:[/=@v]|[A-Za-z0-9][-_.])\Z").search(plain, max(0, start - 2), start))
-
-
-def _filled(plain: str, spoken: list[dates.When]) -> str:
-    plain, pieces, reached = plain.replace(DATE_FILL, HIDDEN), [], 0
-    for when in spoken:
-        start, end = when.span
-        pieces += [plain[reached:start], DATE_FILL * (end - start)]
-        reached = end
-    return "".join(pieces) + plain[reached:]
-
-
-def _first_words(hits: list[Hit]) -> dict[str, str]:
-    return {kind: word for kinds, word in reversed(hits) for kind in kinds}
-
-
-def _muted(hits: list[Hit]) -> list[Hit]:
-    """In "say what failed today", nothing failed and it is no particular day."""
-    at = next(index for index, (kinds, _) in enumerate(hits, 1) if "embedded" in kinds)
-    return hits[:at] + [(kinds & _NEVER_MUTED, word) for kinds, word in hits[at:]]
+    def length(self) -> int:
+        """In words. Two characters of a script without spaces count as one."""
+        said = [word for word in self.words if word.shape not in (Shape.MARK, Shape.SIGN)]
+        return round(sum(0.5 if len(word.key) == 1 and not word.key.isascii() else 1 for word in said))
 
 
 class Scan:
-    """One pass over an entry."""
+    """One text, as sentences of units."""
 
-    def __init__(self, text: str, today: date) -> None:
-        self.text, self.today = text, today
+    def __init__(self, text: str, today: date, start: int = 0) -> None:
+        """What stands before `start` is passed over."""
+        self.text, self.today, self.languages = text, today, languages_of(text)
         self.plain = shield(text)
-        self.words = dates.words_of(text)
-        self.languages = languages_of(text, self.words)
-        self.cues: Lexicon = lexicon(self.languages)
-        self.dates = dates.find(text, today, self.words)
-        self._spoken = [when for when in self.dates if not _is_embedded(self.plain, when.span)]
-        self._starts = [when.span[0] for when in self._spoken]
-        self.filled = _filled(self.plain, self._spoken)  # a date's own commas and full stops part nothing
-        self._lowered = self.filled.replace("İ", "I").lower().replace("’", "'")
-        self._foreign = not text.isascii()
-        self.kinds: set[str] = set()  # of all its cues
-        self.units = self._units(parse(self.filled))
+        self._words = [word for word in words(text) if self.plain[word.start] != HIDDEN]
+        self._starts = [word.start for word in self._words]
+        self._cues = cue_list("stale", self.languages)
+        self.dates = dates.find(self.plain, today)
+        self._date_starts = [when.span[0] for when in self.dates]
+        self.stated_dates = 0  # those that are no part of a name
+        self.sentences = [[*self._clauses(parts)] for parts in sentences(text, start)]
 
-    def _between(self, spans: list[Span]) -> list[dates.When]:
-        at = self._starts
-        return [when for start, end in spans for when in self._spoken[bisect_left(at, start) : bisect_left(at, end)]]
+    @property
+    def units(self) -> list[Unit]:
+        return [unit for sentence in self.sentences for unit in sentence]
 
-    def _dated(self, hits: list[Hit], spans: list[Span]) -> list[Dated]:
-        places = [index for index, (kinds, _) in enumerate(hits) if DATE in kinds]
-        found = []
-        for index, when in zip(places, self._between(spans), strict=False):
-            before = [hit for hit in hits[max(0, index - 2) : index] if "weekday" not in hit[0] and hit[1] != "the"]
-            around = [*before[-1:], *(hit for hit in hits[index + 1 : index + 2] if "postposed" in hit[0])]
-            role, lead = next(
-                ((role, word) for role in _ROLES for kinds, word in around if role in kinds), ("bare", "")
-            )
-            if 0 < index < len(hits) - 1 and hits[index - 1][1] == "the" and _NO_NOUN.isdisjoint(hits[index + 1][0]):
-                role = "pinned"  # "the 2024-08-06 snapshot" is a name
-            found.append(Dated(when, role, lead, when.first <= self.today, when.last < self.today))
-        return found
+    def _clauses(self, parts: list[Part]) -> Iterator[Unit]:
+        """A comma ends no clause, since half a list reads as the whole of it."""
+        starts = [at for at, part in enumerate(parts) if not at or part.joint not in ("comma", "colon")]
+        for first, after in pairwise([*starts, len(parts)]):
+            group = parts[first:after]
+            brackets = [(aside.start, aside.end) for part in group for aside in part.asides]
+            labelled = len(group) > 1 and group[1].joint == "colon" and group[0].end - group[0].start <= _MAX_LABEL
+            unit = self._unit(group[0].start, group[-1].end, brackets, group[0].end if labelled else 0)
+            unit.asides = [self._unit(start, end, [], 0) for start, end in brackets]
+            yield unit
 
-    def unit(self, spans: list[Span], joint: Joint) -> Unit:
-        """The unit that is made of these stretches of the text."""
-        (start, end), lowered = spans[0], self._lowered
-        said = lowered[start:end] if len(spans) == 1 else " ".join(lowered[left:right] for left, right in spans)
-        hits = self.cues.hits(tokens(said, self._foreign))
-        found = _first_words(hits)
-        if "embedded" in found:
-            hits = _muted(hits)
-            found = _first_words(hits)
-        self.kinds.update(found)
-        dated = self._dated(hits, spans) if DATE in found else []
-        return Unit(start, spans[-1][1], joint, hits, found, main_verb(hits), dated)
-
-    def _with_asides(self, part: Part) -> Unit:
-        edges = [part.start, *(edge for aside in part.asides for edge in aside[:2]), part.end]
-        unit = self.unit(list(zip(edges[::2], edges[1::2], strict=True)), part.joint)
-        unit.asides = [((aside.start, aside.end), self._units(list(aside.parts))) for aside in part.asides]
+    def _unit(self, start: int, end: int, brackets: Sequence[Span], label_end: int) -> Unit:
+        edges = [start, *(edge for bracket in brackets for edge in bracket), end]
+        own: list[Word] = []
+        whens: list[When] = []
+        for left, right in zip(edges[::2], edges[1::2], strict=True):
+            own += self._words[bisect_left(self._starts, left) : bisect_left(self._starts, right)]
+            whens += self.dates[bisect_left(self._date_starts, left) : bisect_left(self._date_starts, right)]
+        unit = Unit(start, end, own, self._cues.find(own), [], {}, label_end)
+        for hit in unit.hits:
+            for kind in hit.kinds:
+                if _counts_here(kind, hit, unit):
+                    unit.signs.setdefault(kind, self.text[slice(*hit.span)])
+        if unit.hits and unit.hits[0].span[0] - start <= 1 and unit.hits[0].kinds & {"acted", "work", "former"}:
+            unit.signs["told"] = self.text[slice(*unit.hits[0].span)]  # "Created a skill", with no subject
+        for when in whens:
+            self._add_date(unit, when)
+        unit.signs |= self._shapes(unit, whens)
         return unit
 
-    def _halves(self, unit: Unit, word: str, kinds: frozenset[str]) -> list[Unit]:
-        """The two units on either side of a word, if one tells a story and the other does not."""
-        at = self._lowered.find(f" {word} ", unit.start, unit.end)
-        if at < 0:
-            return []
-        head, tail = self.unit([(unit.start, at)], unit.joint), self.unit([(at + len(word) + 2, unit.end)], "dash")
-        if not head.hits or not tail.hits:
-            return []
-        if "cause" in kinds:
-            timed = "recent" in tail.found or any(one.passed and one.when.certain for one in tail.dates)
-            told = tail.verb.tense == "past" or ("occasion" in tail.found and "article" in tail.hits[0][0])
-            apart = (
-                timed and told and (head.verb.tense == "command" or "rule" in head.found or "preference" in head.found)
-            )
-        elif head.verb.tense == "past":
-            apart = tail.verb.opens and (
-                "rule" in tail.found or "preference" in tail.found or tail.verb.tense == "present"
-            )
-        else:
-            stands = head.verb.tense == "present" or "preference" in head.found or "reacted" in tail.found
-            general = "condition" in head.found or "relative" in head.found or "rule" in head.found
-            apart = (
-                stands
-                and not general
-                and tail.verb.opens
-                and tail.verb.tense == "past"
-                and tail.verb.kinds.isdisjoint(("past", "handled"))
-            )
-        tail.start = at + 1
-        return [head, tail] if apart else []
+    def _add_date(self, unit: Unit, when: When) -> None:
+        start, end = when.span
+        in_name = pattern(r"[\w][-_/.]\Z|/\Z").search(self.text, max(0, start - 2), start) or pattern(
+            r"[-_.][A-Za-z]|_"
+        ).match(self.text, end)
+        if not when.certain or in_name or (when.last - when.first).days > 300:
+            return
+        self.stated_dates += 1
+        if when.last >= self.today:
+            unit.signs["future" if when.has_year else "ahead"] = self.text[start:end]
+        elif self.today - when.last < _OLDEST_STAMP and (when.has_year or when.day or when.last.day < 28):
+            lead = next((hit.kinds for hit in unit.hits if 0 <= start - hit.span[1] <= 1), frozenset())
+            if "since" not in lead and "life" not in unit.signs:
+                unit.dates.append(when)
+                unit.signs.setdefault("date", self.text[start:end])
+                unit.signs |= {"occasion": "until"} if "until" in lead else {}
 
-    def _parted(self, unit: Unit) -> list[Unit]:
-        """A rule and the story that is joined to it by "because" or "and" are two units."""
-        joining = [hit for hit in unit.hits[2:-1] if "cause" in hit[0] or "conjunction" in hit[0]]
-        return next(filter(None, (self._halves(unit, word, kinds) for kinds, word in joining[:3])), [unit])
+    def _shapes(self, unit: Unit, whens: list[When]) -> Signs:
+        """The signs that need no vocabulary."""
+        signs: Signs = {}
+        said = self.text[unit.start : unit.end]
+        if said.startswith(("~~", "[x] ", "[X] ")):
+            signs["struck"] = said[:3].strip()
+        elif said.startswith("[ ] "):
+            signs["progress"] = "[ ]"
+        # A tick at the start is a bullet, and one beside a cross is a legend.
+        if (tick := next((w for w in unit.words[1:] if w.key in _TICKS), None)) and "❌" not in said:
+            signs["tick"] = tick.text
+        if step := pattern(_STEP).search(self.plain, unit.start, unit.end):
+            signs["step"] = step[0]
+        undated = [w for w in unit.words if not any(when.span[0] < w.end and w.start < when.span[1] for when in whens)]
+        if score := next((w for w in undated if pattern(_SCORE).fullmatch(w.key) and w.key != "24/7"), None):
+            signs.setdefault("count", score.text)
+        if sum(word.shape is Shape.NUMBER for word in undated) * 3 >= max(unit.length, 9):
+            signs["figures"] = "figures"
+        if address := next((word.text for word in undated if _is_address(word)), "`" in said and "code"):
+            signs["address"] = address
+        return signs
 
-    def _units(self, parts: list[Part]) -> list[Unit]:
-        units: list[Unit] = []
-        for part in parts:
-            unit = self._with_asides(part) if part.asides else self.unit([(part.start, part.end)], part.joint)
-            mixed = unit.has(_JOINING) and (unit.dates or unit.has(_STORY)) and not part.asides
-            units += self._parted(unit) if mixed else [unit]
-        text = self.text
-        for unit in units:
-            if text.startswith((":", "：", " :", "\xa0:"), unit.end):
-                unit.label = len(unit.hits) <= (12 if text[unit.end] == "：" or self._foreign else 8)
-            elif "form" in unit.found and text.startswith((" —", " –", " -"), unit.end):
-                unit.label = len(unit.hits) < 4
-            unit.shouts = "state" in unit.found and text[unit.end - 4 : unit.end].isupper()
-        return units
+
+def _is_address(word: Word) -> bool:
+    """A path, host, key or id: what an agent looks up in memory, and cannot guess."""
+    if word.shape is Shape.NUMBER:
+        return bool(word.key.isdigit() and len(word.key) >= _ID_DIGITS) or word.key.count(".") == 3
+    return word.key == "=" or (word.shape is Shape.VALUE and pattern(_ADDRESS).search(word.text) is not None)
+
+
+def _counts_here(kind: str, hit: Hit, unit: Unit) -> bool:
+    """Some cues mean something only in a label, or beside a number."""
+    if kind in ("log", "form"):
+        in_label = hit.span[1] <= unit.label_end
+        after = unit.words[hit.after : hit.after + 1]
+        return in_label and all(word.shape is not Shape.WORD or word.key == "as" for word in after)
+    if kind == "tally":
+        before = unit.words[max(0, hit.first - 3) : hit.first]
+        return any(word.shape is Shape.NUMBER and word.key.replace(",", "").rstrip("+").isdigit() for word in before)
+    return True

@@ -1,66 +1,43 @@
 """What reading an entry gives."""
 
-from collections.abc import Callable
 from datetime import date
 from typing import Literal, NamedTuple
 
-from memory_hygiene.model import Questions, Span
+from memory_hygiene.model import Category, Questions, Span
 
-Nature = Literal[
-    "rule", "preference", "fact", "procedure", "event", "status", "passing", "version", "debris", "expired"
-]
-MarkRule = Literal["date-stamp", "history-word", "status", "debris", "procedure", "expired"]
-Category = Literal["event", "status", "passing", "expired", "version", "stamp", "debris"]
+Nature = Literal["rule", "preference", "fact", "procedure", "stale"]
 About = Literal["user", "world"]
-
-STANDING = frozenset({"rule", "preference"})
-LASTING = STANDING | {"fact", "procedure"}
 
 
 class Clause(NamedTuple):
     span: Span
     text: str
     nature: Nature
-    evidence: tuple[str, ...] = ()  # the cue words, for the owner
 
     @property
     def lasting(self) -> bool:
-        return self.nature in LASTING
+        return self.nature != "stale"
 
     @property
     def standing(self) -> bool:
-        return self.nature in STANDING
+        return self.nature in ("rule", "preference")
 
 
-class Mark(NamedTuple):
-    """A place that the night's report points at."""
-
-    rule: MarkRule
-    span: Span
-    warning: bool  # else a note
-    reason: str
-
-
-class Cut(NamedTuple):
-    """Text that may leave the entry. A sure cut is recommended; any other is only offered."""
+class Stretch(NamedTuple):
+    """Text that may leave its entry."""
 
     span: Span
     category: Category
-    sure: bool
     reason: str
+    likely: bool = False  # worth a warning
+    proven: bool = False  # two independent signs say that it is over, or it is a host's template
     day: date | None = None
-    likely: bool = False  # not sure, but worth a warning
 
 
 class Reading(NamedTuple):
-    clauses: tuple[Clause, ...]
-    marks: tuple[Mark, ...]
-    cuts: tuple[Cut, ...]
-    questions: Questions
+    clauses: tuple[Clause, ...] = ()
+    cuts: tuple[Stretch, ...] = ()
+    dates: tuple[Span, ...] = ()  # all of them, also those that are part of a fact
+    questions: Questions = Questions(True, True, True)
     about: About | None = None  # only when it is clear
-    find_subject: Callable[[], str | None] | None = None  # few entries need it, so it is not worked out ahead
-
-    @property
-    def subject(self) -> str | None:
-        """The one named thing that the entry is about."""
-        return self.find_subject() if self.find_subject else None
+    is_reference: bool = False  # it gives a path, an address or a command

@@ -13,7 +13,7 @@ from memory_hygiene.merge.edits.layout import afters_of, edits_of, lay_out, obst
 from memory_hygiene.merge.edits.losses import find_losses
 from memory_hygiene.merge.edits.routes import unpointed
 from memory_hygiene.merge.read import MergeInput
-from memory_hygiene.model import Destination, Document, Edit, Store
+from memory_hygiene.model import Category, Destination, Document, Edit, Store
 from memory_hygiene.state.journal import Change
 from memory_hygiene.stores.base import EditableHost
 from memory_hygiene.stores.files import decode, line_end, read_bytes
@@ -102,7 +102,7 @@ def _other_changes(inputs: MergeInput, choices: Sequence[Choice]) -> list[Change
         if after[path] != before[path]
     ]
     for choice in choices:
-        if choice.offer.proposal.category == "tiny-skill" and choice.proposal.action != "KEEP":
+        if choice.offer.proposal.category is Category.TINY_SKILL and choice.proposal.action != "KEEP":
             path = root_of(inputs.study) / choice.offer.proposal.file
             if path in before:
                 raise RefusedError(

@@ -1,19 +1,15 @@
 """Matches approved proposals, which anyone may have edited, with the live entries and the tool's own proposals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
+from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.edits.offer import Offer
-from memory_hygiene.merge.propose.sections import span_id
-from memory_hygiene.model import Destination, Proposal
+from memory_hygiene.merge.edits.offer import Offer, span_id
+from memory_hygiene.model import Category, Destination, Proposal
 from memory_hygiene.text.inert import one_line
-
-if TYPE_CHECKING:
-    from memory_hygiene.merge.propose.agenda import Agenda
 
 NEW_PLAN = "Nothing was written. Make a new plan."
 
@@ -27,6 +23,16 @@ class Choice:
     def label(self) -> str:
         item = self.offer.items[0].label if self.offer.items else self.offer.proposal.file
         return f"{one_line(self.proposal.id, 20)} ({item})"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnOffers:
+    """What the tool itself would do today, against which a plan is checked."""
+
+    study: Study
+    offers: Sequence[Offer]
+    sides: Sequence[Offer]  # of contradictions
+    keep: Callable[[Item], Offer]  # for an entry that has no offer
 
 
 def _named(proposal: Proposal) -> str:
@@ -56,42 +62,42 @@ def _normal(study: Study, proposal: Proposal) -> Proposal:
     return replace(proposal, after=after, destinations=destinations)
 
 
-def _own_offer(agenda: "Agenda", proposal: Proposal, offers: dict[str, Offer]) -> Offer | None:
-    study = agenda.inputs.study
-    if proposal.category == "contradiction":
-        for side in (side for dispute in agenda.disputes for side in dispute.sides):
+def _own_offer(own: OwnOffers, proposal: Proposal, offers: dict[str, Offer]) -> Offer | None:
+    study = own.study
+    if proposal.category is Category.CONTRADICTION:
+        for side in own.sides:
             if (side.proposal.entry_hash, side.proposal.twin_hash) == (proposal.entry_hash, proposal.twin_hash):
                 return side
     if proposal.entry_hash in offers:
         return offers[proposal.entry_hash]
     if proposal.entry_hash in study.by_id:
-        return agenda.composer.keep(study.by_id[proposal.entry_hash])
+        return own.keep(study.by_id[proposal.entry_hash])
     length = (proposal.last_entry or 0) - (proposal.entry or 0) + 1
     items = [item for item in study.items if item.entry.file == proposal.file] if length > 1 else []
     for start in range(len(items) - length + 1):
         if span_id(span := tuple(items[start : start + length])) == proposal.entry_hash:
             # Built from the live entries: a category taken from the plan could stand for deleting a file.
             texts = tuple(item.text for item in span)
-            own = replace(agenda.composer.keep(span[0]).proposal, category="section", before="\n".join(texts))
-            return Offer(own, span, texts, ((),) * length)
+            whole = replace(own.keep(span[0]).proposal, category=Category.SECTION, before="\n".join(texts))
+            return Offer(whole, span, texts, ((),) * length)
     return None
 
 
-def _is_done(agenda: "Agenda", proposal: Proposal) -> bool:
+def _is_done(own: OwnOffers, proposal: Proposal) -> bool:
     """The agent's own writes drop exact repeats and mend the form, which leaves nothing for these to do."""
-    twin = agenda.inputs.study.by_id.get(proposal.twin_hash or "")
+    twin = own.study.by_id.get(proposal.twin_hash or "")
     repeat = proposal.action == "REMOVE" and twin and (twin.entry.file, twin.text) == (proposal.file, proposal.before)
-    return bool(repeat) or (proposal.category == "repair" and proposal.entry is None)
+    return bool(repeat) or (proposal.category is Category.REPAIR and proposal.entry is None)
 
 
-def choose(agenda: "Agenda", proposals: Sequence[Proposal]) -> list[Choice]:
-    study = agenda.inputs.study
-    offers = {offer.proposal.entry_hash: offer for offer in agenda.offers}
+def choose(own: OwnOffers, proposals: Sequence[Proposal]) -> list[Choice]:
+    study = own.study
+    offers = {offer.proposal.entry_hash: offer for offer in own.offers}
     choices = []
     claimed: dict[str, str] = {}
     for proposal in (_normal(study, one) for one in proposals):
-        offer = _own_offer(agenda, proposal, offers)
-        if offer is None and _is_done(agenda, proposal):
+        offer = _own_offer(own, proposal, offers)
+        if offer is None and _is_done(own, proposal):
             continue
         if offer is None or offer.proposal.file != proposal.file:
             raise RefusedError(f"{_named(proposal)} has changed since the plan was made", NEW_PLAN)

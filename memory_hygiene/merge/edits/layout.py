@@ -9,7 +9,7 @@ from memory_hygiene.destinations.paths import refusal, root_of
 from memory_hygiene.detect.secrets.masking import Masked, refill
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.edits.choice import Choice
-from memory_hygiene.model import Destination, Document, Edit, Store
+from memory_hygiene.model import Category, Destination, Document, Edit, Store
 from memory_hygiene.stores.base import EditableHost, absent_topic
 
 
@@ -58,7 +58,7 @@ def edits_of(study: Study, choice: Choice) -> list[Edit]:
         for destination in proposal.destinations
         if destination.kind in ("memory", "topic")
     ]
-    return [Edit(proposal.file, None, None)] if choice.offer.proposal.category == "repair" else edits
+    return [Edit(proposal.file, None, None)] if choice.offer.proposal.category is Category.REPAIR else edits
 
 
 def lay_out(host: EditableHost, store: Store, edits: Sequence[Edit]) -> list[Document]:

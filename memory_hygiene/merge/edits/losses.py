@@ -13,10 +13,9 @@ from memory_hygiene.detect.stale import Clause
 from memory_hygiene.lang import trim
 from memory_hygiene.merge.edits.choice import Choice
 from memory_hygiene.merge.edits.layout import afters_of
-from memory_hygiene.merge.edits.offer import LASTING_KINDS, Part
+from memory_hygiene.merge.edits.offer import LASTING_KINDS
 from memory_hygiene.merge.edits.routes import unpointed
-from memory_hygiene.merge.propose.reasons import link_of
-from memory_hygiene.model import Proposal, Span
+from memory_hygiene.model import Category, Cut, Proposal, Span
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.spans import touches
 
@@ -33,9 +32,7 @@ def _lasting(item: Item, gone: Sequence[Span] = (), within: Sequence[Span] | Non
         start, end = clause.span
         if clause.lasting and (within is None or touches(clause.span, within)):
             inside = [
-                (max(a, start) - start, min(b, end) - start)
-                for a, b in (*gone, *link_of(item))
-                if a < end and start < b
+                (max(a, start) - start, min(b, end) - start) for a, b in (*gone, *item.link) if a < end and start < b
             ]
             clauses.append(clause._replace(text=_bare(trim.cut(clause.text, inside) if inside else clause.text)))
     return [clause for clause in clauses if clause.text.strip()]
@@ -45,7 +42,7 @@ def _texts(clauses: Iterable[Clause]) -> list[str]:
     return [clause.text for clause in clauses]
 
 
-def _dropped(parts: Sequence[Part]) -> list[Span]:
+def _dropped(parts: Sequence[Cut]) -> list[Span]:
     return [span for part in parts if part.route not in LASTING_KINDS for span in part.spans]
 
 
@@ -99,16 +96,16 @@ def _is_edited(choice: Choice) -> bool:
     return ours.action == "KEEP" or sides[0] != sides[1]
 
 
-def _twin_losses(outcome: _Outcome, item: Item, part: Part, stays: list[str]) -> list[str]:
+def _twin_losses(outcome: _Outcome, item: Item, part: Cut, stays: list[str]) -> list[str]:
     """A repeat may go only while its twin still says it, where the agent sees it."""
-    twin = part.twin
+    twin = outcome.study.by_ref[part.twin] if part.twin else None
     if twin is None or outcome.text(twin) == twin.text:
         return []
     own = outcome.choices[twin].offer
     # What the tool itself takes out of the twin was not needed twice either, or has a twin and a check of its own.
     others = [
         span
-        for one in own.parts[own.items.index(twin)]
+        for one in own.cuts[own.items.index(twin)]
         for span in one.spans
         if not (one.twin and touches(span, part.twin_spans))
     ]
@@ -141,16 +138,16 @@ def _findable(study: Study, proposal: Proposal) -> list[str]:
 def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
     proposal, offer, study = choice.proposal, choice.offer, outcome.study
     stays = [*filter(None, afters_of(choice))]
-    for item, parts in zip(offer.items, offer.parts, strict=True):
+    for item, parts in zip(offer.items, offer.cuts, strict=True):
         for part in parts:
             yield from _twin_losses(outcome, item, part, stays)
     if not _is_edited(choice):
         return
     findable = [*stays, *_findable(study, proposal)]
     kept = [*stays, *(destination.text for destination in proposal.destinations)]
-    if offer.proposal.category == "tiny-skill":
+    if offer.proposal.category is Category.TINY_SKILL:
         yield from lost([offer.proposal.before], findable)
-    for item, parts, after in zip(offer.items, offer.parts, afters_of(choice), strict=True):
+    for item, parts, after in zip(offer.items, offer.cuts, afters_of(choice), strict=True):
         clauses = _lasting(item, _dropped(parts))
         topic = study.topic_of(item)
         if topic and not after and not any(one.entry.link == topic.name and outcome.text(one) for one in study.items):

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 
 from memory_hygiene.analysis.gate import WITHHELD
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.model import Action, Destination, DestinationKind, Proposal, Span
+from memory_hygiene.model import Action, Cut, Destination, Proposal, Span
 from memory_hygiene.text.spans import pieces
 
 # Text that goes to these still has to be found again, so the loss check follows it.
 LASTING_KINDS = ("skill", "fact", "project", "memory", "topic")
+
+
+def span_id(items: Sequence[Item]) -> str:
+    return digest(*(item.id for item in items))
 
 
 def moves_lasting_text(destinations: Sequence[Destination]) -> bool:
@@ -24,31 +28,16 @@ def action_for(after: str | None, destinations: Sequence[Destination]) -> Action
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
-    """One reason to take some text out of an entry."""
-
-    spans: tuple[Span, ...]
-    category: str
-    rule: str
-    sure: bool
-    reason: str
-    route: DestinationKind | None = None  # None is the history alone
-    day: date | None = None
-    twin: Item | None = None  # the entry that makes this text needless
-    twin_spans: tuple[Span, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
 class Offer:
     proposal: Proposal
     items: tuple[Item, ...] = ()  # none for an operation on a file or a skill, several for a section
     afters: tuple[str | None, ...] = ()  # what stays of each
-    parts: tuple[tuple[Part, ...], ...] = ()  # what leaves each
+    cuts: tuple[tuple[Cut, ...], ...] = ()  # what leaves each
     withheld: tuple[Span, ...] = ()  # of `before`: it may be poison, and an agent may read the plan
 
     @property
-    def all_parts(self) -> list[Part]:
-        return [part for parts in self.parts for part in parts]
+    def all_cuts(self) -> list[Cut]:
+        return [cut for cuts in self.cuts for cut in cuts]
 
     def changed(self, **changes: object) -> "Offer":
         return replace(self, proposal=replace(self.proposal, **changes))  # type: ignore[arg-type]

@@ -1,21 +1,24 @@
 """Propose: one proposal for each entry that has something to decide."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.context import StoreContext
-from memory_hygiene.merge.edits.offer import Dispute, Offer, Part
-from memory_hygiene.merge.propose import dedupe, reasons, settle
+from memory_hygiene.merge.edits.choice import Choice, OwnOffers, choose
+from memory_hygiene.merge.edits.offer import Dispute, Offer
+from memory_hygiene.merge.propose import dedupe, settle
 from memory_hygiene.merge.propose.compose import Composer
 from memory_hygiene.merge.propose.files import file_offers
 from memory_hygiene.merge.propose.judged import add_judged
+from memory_hygiene.merge.propose.remainder import readable
 from memory_hygiene.merge.propose.room import make_room
+from memory_hygiene.merge.propose.safety import is_recommended
 from memory_hygiene.merge.propose.sections import join_sections
 from memory_hygiene.merge.read import MergeInput, read_input
-from memory_hygiene.model import Plan
-from memory_hygiene.text.spans import touches
+from memory_hygiene.model import Category, Cut, Plan, Proposal, Span
+from memory_hygiene.text.spans import touches, union
 
 
 @dataclass(slots=True)
@@ -32,6 +35,10 @@ class Agenda:
     def basis(self) -> str:
         return f"{digest(self.inputs.context.path)}-{self.inputs.study.ledger.merge_count}"
 
+    def choose(self, proposals: Sequence[Proposal]) -> list[Choice]:
+        sides = [side for dispute in self.disputes for side in dispute.sides]
+        return choose(OwnOffers(self.inputs.study, self.offers, sides, self.composer.keep), proposals)
+
     def plan(self) -> Plan:
         study = self.inputs.study
         proposals = tuple(offer.public() for offer in self.offers)
@@ -39,50 +46,53 @@ class Agenda:
         return Plan(store.path, store.host, study.today, proposals, self.basis, tuple(self.remarks), exact)
 
 
-def _apart(parts: list[Part]) -> list[Part]:
-    """Where two parts claim the same words, the earlier has them."""
-    chosen: list[Part] = []
-    for part in parts:
-        taken = [span for other in chosen if other.category != "stamp" for span in other.spans]
-        spans = tuple(span for span in part.spans if part.category == "poison" or not touches(span, taken))
-        if spans:
-            chosen.append(replace(part, spans=spans))
+# Where two cuts claim the same words, the earlier kind has them. What a skill has is removed, not moved again.
+_FIRST = (Category.SENSITIVE, Category.POISON, Category.COVERED)
+# Only the owner can decide these, so each is offered by itself, weightiest first.
+_ALONE = (Category.DRIFT, Category.PERSONAL)
+_LAST = (Category.DETAIL, Category.MISFILED)
+_UNSAFE = (Category.SENSITIVE, Category.POISON)
+
+
+def _apart(cuts: list[Cut]) -> list[Cut]:
+    chosen: list[Cut] = []
+    taken: list[Span] = []
+    for cut in sorted(dict.fromkeys(cuts), key=lambda cut: (cut.category not in _FIRST, not cut.twin)):
+        if spans := tuple(span for span in cut.spans if cut.category in _UNSAFE or not touches(span, taken)):
+            chosen.append(replace(cut, spans=spans))
+            taken += spans if cut.category is not Category.STAMP else ()
     return chosen
 
 
-def _gather(inputs: MergeInput) -> dict[Item, list[Part]]:
-    covered = dedupe.covered_parts(inputs)
-    leaving = {}
-    for item in inputs.study.items:
-        # Text that a skill already has is removed, not moved a second time, so that reason comes first.
-        parts = [*reasons.unsafe_parts(inputs, item), *covered.get(item, ()), *reasons.tidy_parts(inputs, item)]
-        if parts:
-            leaving[item] = parts
-    repeats = dedupe.exact_repeats(inputs)
-    leaving |= {item: [part] for item, part in repeats.items()}
-    for item, parts in dedupe.repeat_parts(inputs, leaving).items():
-        if item not in repeats:
-            leaving.setdefault(item, []).extend(parts)
-    return leaving
-
-
-def _certain(parts: list[Part]) -> list[Part]:
+def _certain(item: Item, cuts: list[Cut]) -> list[Cut]:
     """Poison is always among them: a proposal that left it in would show it to whoever reads the plan."""
-    return _apart([part for part in parts if part.sure or part.category in ("poison", "sensitive")])
+    unsafe = [cut for cut in cuts if cut.category in _UNSAFE]
+    return _apart([*unsafe, *readable(item, [cut for cut in cuts if is_recommended(item.entry.file, item, [cut])])])
 
 
-def _offer(composer: Composer, item: Item, parts: list[Part], claim: Offer | None) -> Offer | None:
+def _size(spans: Iterable[Span]) -> int:
+    return sum(end - start for start, end in union(spans))
+
+
+def _offer(composer: Composer, item: Item, cuts: list[Cut], claim: Offer | None) -> Offer | None:
+    """What is safe comes first and by itself, unless it is the lesser part of a stale whole."""
     inputs = composer.inputs
-    if (certain := _certain(parts)) or inputs.raised(item, "secret"):
+    certain = _certain(item, cuts)
+    urgent = inputs.raised(item, "secret") or any(cut.category in _UNSAFE for cut in certain)
+    likely = [stretch.span for stretch in item.reading.cuts if stretch.likely]
+    if urgent or (certain and 2 * _size(span for cut in certain for span in cut.spans) >= _size(likely)):
         return composer.offer(item, certain)
     if claim:
         return claim
-    optional = next(reasons.optional_parts(inputs, item), None)
-    if doubtful := [optional] if optional else _apart(parts):
-        return composer.offer(item, doubtful)
+    alone = [[cut] for kind in _ALONE for cut in cuts if cut.category is kind]
+    together = _apart([cut for cut in cuts if cut.category not in (*_ALONE, *_LAST)])
+    last = [[cut] for kind in _LAST for cut in cuts if cut.category is kind]
+    for some in (*alone, together, *last):
+        if some := readable(item, some):
+            return composer.offer(item, some)
     if any(flag.severity != "note" or flag.rule == "unreviewed" for flag in inputs.flags(item)):
         return composer.keep(item)
-    return composer.offer(item, [misfiled]) if (misfiled := reasons.misfiled_part(inputs, item)) else None
+    return None
 
 
 def _unanswered(inputs: MergeInput) -> Iterator[str]:
@@ -103,13 +113,14 @@ def propose(inputs: MergeInput, measure: bool = True) -> Agenda:
         f"{name} is not valid UTF-8, so it is left alone. `audit` says how to convert it." for name in sorted(damaged)
     ]
     agenda.remarks += _unanswered(inputs)
-    leaving = _gather(inputs)
+    found = {item: cuts for item in study.items if (cuts := [cut for flag in inputs.flags(item) for cut in flag.cuts])}
+    leaving = dedupe.keep_one_copy(study, found)
 
     claims: dict[Item, Offer] = {}
-    for sides in dedupe.disputed_parts(inputs):
+    for sides in dedupe.disputes(study, found):
         if not any(item.entry.file in damaged for item, _ in sides):
             older, newer = (
-                composer.offer(item, _apart([part, *_certain(leaving.get(item, []))])) for item, part in sides
+                composer.offer(item, _apart([cut, *_certain(item, leaving.get(item, []))])) for item, cut in sides
             )
             agenda.disputes.append(Dispute((older, newer)))
             claims = {sides[0][0]: older, sides[1][0]: newer, **claims}

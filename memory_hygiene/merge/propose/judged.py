@@ -13,7 +13,7 @@ from memory_hygiene.merge.edits.layout import edits_of
 from memory_hygiene.merge.edits.losses import find_losses
 from memory_hygiene.merge.edits.offer import Offer
 from memory_hygiene.merge.propose.compose import Composer, retrieval_test
-from memory_hygiene.model import Action, Destination, DestinationKind
+from memory_hygiene.model import Action, Category, Destination, DestinationKind
 
 if TYPE_CHECKING:
     from memory_hygiene.judge import Advice, Judge, Pair
@@ -28,11 +28,11 @@ class _Suggestions:
     def __init__(self, composer: Composer, model: str, offers: dict[Item, Offer], items: Sequence[Item]) -> None:
         self.composer, self.model, self.offers = composer, model, offers
         self.rejected = 0
-        relied_on = {part.twin for offer in offers.values() for part in offer.all_parts}
+        relied_on = {cut.twin for offer in offers.values() for cut in offer.all_cuts}
         self.free = {
             item
             for item in items
-            if not (item in relied_on or item.masked.secrets or item.entry.link or item.record.get("kept"))
+            if not (item.ref in relied_on or item.masked.secrets or item.entry.link or item.record.get("kept"))
             and (item not in offers or (offers[item].proposal.action == "KEEP" and not offers[item].withheld))
         }
 
@@ -73,7 +73,7 @@ class _Suggestions:
             text = advice.cut if advice.rewording else item.text
             to = (Destination(kind, self.composer.path_for(item, kind, text), text),)
         offer = self._worded(item, advice.rewording, advice.reason, to)
-        self._offer(offer.changed(category=advice.category, questions=advice.questions))
+        self._offer(offer.changed(category=Category(advice.category), questions=advice.questions))
 
     def pair(self, first: Item, second: Item, pair: "Pair") -> None:
         if pair.kind == "contradiction":
@@ -81,7 +81,7 @@ class _Suggestions:
         else:
             swap = (second.entry.loaded and not first.entry.loaded) or pair.merged == second.text
         stays, other = (second, first) if swap else (first, second)
-        twin = {"twin": stays.ref, "twin_hash": stays.id, "category": pair.kind}
+        twin = {"twin": stays.ref, "twin_hash": stays.id, "category": Category(pair.kind)}
         if pair.kind == "contradiction" and other in self.free:
             reason = f"The model {self.model} finds that it contradicts {stays.label}: {pair.reason}"
             self._offer(self.composer.keep(other).changed(reason=reason, author=self.model, **twin))
@@ -90,7 +90,7 @@ class _Suggestions:
             if pair.merged in (None, stays.text):
                 self._offer(removal)
             else:
-                merged = self._worded(stays, pair.merged, pair.reason).changed(category=pair.kind)
+                merged = self._worded(stays, pair.merged, pair.reason).changed(category=Category(pair.kind))
                 self._offer(merged, removal.changed(depends_on=(stays.id,)))
             if other not in self.free:
                 self.free.discard(stays)  # the removal relies on it

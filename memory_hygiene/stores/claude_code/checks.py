@@ -35,7 +35,7 @@ def long_lines(index: Document) -> Iterator[Finding]:
     lines = index.text.split("\n")
     for entry in index.entries:
         if entry.kind == "index" and (length := len(lines[entry.line - 1].rstrip())) >= _LONG:
-            severity: Severity = "warning" if length >= _TOO_LONG else "note"
+            severity: Severity = "warning" if length >= _TOO_LONG and 2 * index.size >= (index.limit or 0) else "note"
             message = f"{length:,} characters. Keep an index line under {_LONG}, and its detail in the topic file."
             yield Finding("entry-length", severity, index.name, message, entry.number, entry.line)
 

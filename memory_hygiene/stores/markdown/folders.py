@@ -87,3 +87,11 @@ def own_files(root: Path, folders: Folders, problems: list[str], remarks: list[s
     if skipped:
         remarks.append(f"Not audited, because merges move text there: {', '.join(sorted(skipped))}.")
     return list(names.values())
+
+
+def is_instructions(name: str) -> bool:
+    """Whether a file holds orders that people wrote for an agent, and not the agent's own notes."""
+    file = name.rpartition("/")[2].lower()
+    return file.startswith(("agents.", "claude.", "gemini.", "soul.", ".cursorrules")) or file.endswith(
+        "instructions.md"
+    )

@@ -62,7 +62,7 @@ def fresh_home(base):
 
 def check_agreement(scene, agent):
     theirs = agent.ask("look")
-    for document in scene.place().load().documents:
+    for document in scene.context().load().documents:
         seen = theirs[document.role]
         assert (document.size, document.limit, False) == (seen["size"], seen["limit"], seen["drift"])
         assert [entry.text for entry in document.entries] == seen["entries"]
@@ -98,7 +98,7 @@ def test_any_file_has_the_size_that_hermes_gives_it(base, agent):
     for _ in range(400):
         text = "".join(rng.choices(PIECES, k=rng.randint(0, 9)))
         scene.memory.write_bytes(text.encode())
-        place, theirs = scene.place(), agent.ask("look")["memory"]
+        place, theirs = scene.context(), agent.ask("look")["memory"]
         store = place.load()
         document, rules = store.documents[0], {finding.rule for finding in place.host.findings(store)}
         assert document.size == theirs["size"], text
@@ -130,7 +130,7 @@ def hand_over(scene, agent):
         assert answer["success"], answer
     assert agent.ask("look") == wanted
     assert not scene.rules() & {"vanished", "malformed"}
-    assert scene.place().ledger().merges[-1]["state"] == "done"
+    assert scene.context().ledger().merges[-1]["state"] == "done"
     return calls
 
 
@@ -145,7 +145,7 @@ def test_hermes_accepts_the_edits_and_undo_takes_them_back(base, agent):
         scene.move(STEPS, "skill", "skills/certificates/SKILL.md"),
     )
     assert [json.loads(call)["target"] for call in hand_over(scene, agent)] == ["user", "memory"]
-    assert [commit.kind for commit in scene.place().history.log()] == ["merge", "before"]
+    assert [commit.kind for commit in scene.context().history.log()] == ["merge", "before"]
     scene.undo()
     assert scene.texts() == texts
     assert not (scene.root / "facts").exists()
