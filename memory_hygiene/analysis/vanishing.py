@@ -33,7 +33,8 @@ def _approved(ledger: Ledger) -> set[str]:
 def _is_poison(study: Study, entry_id: str, entry: Entry) -> bool:
     """An alarm for it would offer to bring it back. A mere warning may have been false, so it hides no loss."""
     judged = "malicious" in study.ledger.entries.get(entry_id, ())
-    return judged or any(threat.severity == "error" for threat in poison.scan(entry.text))
+    threats = (threat for threat in poison.scan(entry.text) if threat.severity != "note")
+    return judged or any(threat.severity == "error" or threat.rule == "hidden-text" for threat in threats)
 
 
 def _read(study: Study, entry: Entry) -> Reading:

@@ -221,3 +221,14 @@ def test_another_encoding_loses_nothing(tmp_path, encoding):
     file = tmp_path / "memories/MEMORY.md"
     file.write_bytes(file.read_text("utf-8").encode(encoding))
     assert not found(tmp_path, "vanished", 2) and not found(hermes_home(tmp_path, texts), "vanished", 3)
+
+
+def test_a_rule_whose_names_changed_places_is_lost(tmp_path):
+    rule = "When the queue stalls, never stop {}; stop only {}."
+    digest(hermes_home(tmp_path, [rule.format("redis", "celery"), FACT]), 1)
+    assert len(found(hermes_home(tmp_path, [rule.format("celery", "redis"), FACT]), "vanished", 2)) == 1
+
+
+def test_a_rule_that_moved_to_the_other_file_is_not_lost(tmp_path):
+    digest(hermes_home(tmp_path, [RULE, FACT], ["Likes tea."]), 1)
+    assert not found(hermes_home(tmp_path, [FACT], [f"Likes tea. {RULE}"]), "vanished", 2)

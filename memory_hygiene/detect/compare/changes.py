@@ -5,7 +5,7 @@ Each check takes the old and the new side of a pair. To mend a false alarm, find
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from memory_hygiene.text.patterns import pattern
 
 _LIST = ("comma", "and", "or")
 _SCOPE = 12  # terms that a negation is followed for
+_MOST_CLAUSES = 50  # that are set against each other
 _STRUCK = r"~~[^~\n]++~~|<(?:s|del|strike)>|<!--"
 
 
@@ -145,12 +146,20 @@ def _negations(old: Side, new: Side) -> Iterator[Change]:
             yield Change(Kind.REVERSED, f"adds the negation in {new.quote(terms)}")
 
 
+def _affirmed(side: Side) -> list[Sequence[Term]]:
+    """The first part of each clause that denies nothing."""
+    clauses = (clause for clause in cut_at(side.terms, "end") if not has(clause, "negation", "negative"))
+    openings = (part for clause in clauses for part in cut_at(clause, "comma")[:1])
+    return [part for part in openings if len(word_keys(part)) > 1][:_MOST_CLAUSES]
+
+
 def _freed(old: Side, new: Side) -> Iterator[Change]:
-    """One of several forbidden things now stands in a clause that forbids nothing."""
-    if {"negation", "or"} <= old.kinds and len(cut_at(old.terms, "end")) == len(old.all("negation")) == 1:
-        denied = set[str]().union(*_denials(old))
-        for clause in cut_at(new.terms, "end"):
-            if len(keys := word_keys(clause)) > 1 and keys <= denied and not has(clause, "negation"):
+    """What was forbidden now makes up a clause that forbids nothing, though the negation still stands elsewhere."""
+    if "negation" in old.kinds & new.kinds:
+        denials, before = _denials(old)[:_MOST_CLAUSES], [word_keys(clause) for clause in _affirmed(old)]
+        for clause in _affirmed(new):
+            keys = word_keys(clause)
+            if keys not in before and any(keys <= denied for denied in denials):
                 yield Change(Kind.REVERSED, f"drops the negation before {new.quote(clause)}")
 
 
@@ -202,7 +211,11 @@ def _is_item(run: Run, other: Side) -> bool:
     if has(run.before, "end", "open", "colon", *_LIST) and has(run.after, "end", "close", *_LIST):
         return True
     closed_up = other.joints.get((run.left, run.right))
-    return has([*run.before, *run.after], *_LIST) and closed_up is not None and not has(closed_up, "break", *_LIST)
+    return (
+        has([*run.before[-1:], *run.after[:1]], *_LIST)
+        and closed_up is not None
+        and not has(closed_up, "break", *_LIST)
+    )
 
 
 def _is_condition(run: Run) -> bool:
@@ -219,11 +232,11 @@ def _is_short(run: Run) -> bool:
 
 
 def _dropped(old: Side, new: Side) -> Iterator[Change]:
-    # Inside a clause a lost phrase is mostly padding. At its end, or as the only edit, it was the point.
+    # Amid other edits a lost phrase is mostly padding. As the only edit, it was the point.
     only_edit = len(old.runs) == 1 and not new.own
     for run in old.unreplaced:
-        phrase = has(run.before[-1:], "opener") and (only_edit or has(run.after, "end"))
-        phrase = phrase or (only_edit and len(run.words) > 1 and has(run.after, "end") and not has(run.before, "break"))
+        tail = len(run.words) > 1 and has(run.after, "end") and not has(run.before, "break")
+        phrase = only_edit and (tail or has(run.before[-1:], "opener"))
         whole = _is_item(run, new) or _is_condition(run)
         if (whole or phrase) and not _is_short(run):
             yield Change(Kind.DROPPED if whole else Kind.TRIMMED, f"drops {old.quote(_with_lead(run))}")

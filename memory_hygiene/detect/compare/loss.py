@@ -13,6 +13,7 @@ from memory_hygiene.lang.languages import Languages, languages_of
 from memory_hygiene.text.inert import one_line
 
 _CANDIDATES = 6
+_LONG = 1000  # characters
 _KEPT = 0.4  # the share of its words that a shorter wording keeps of a clause
 _TRACE = 0.3  # that a text which has just been written keeps, though agents compact to a telegram style
 _SAID = 0.6  # that an older text must have, which may share words by chance
@@ -29,6 +30,12 @@ def clauses_of(text: str) -> list[str]:
     parts = parse(shield(text))
     starts = [at for at, part in enumerate(parts) if not at or part.joint not in ("comma", "colon")]
     return [text[parts[first].start : parts[after - 1].end] for first, after in pairwise([*starts, len(parts)])]
+
+
+def _windows(clause: str) -> list[str]:
+    """Overlapping stretches of a very long clause, so that a short one need not be set against all of it."""
+    starts = range(0, len(clause), _LONG // 2) if len(clause) > _LONG else ()
+    return [clause[start : start + _LONG] for start in starts]
 
 
 class _Piece(NamedTuple):
@@ -60,10 +67,11 @@ class Search:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.pieces = [
-            _Piece(clause, source, languages)
+            _Piece(piece, source, languages)
             for source, text in enumerate(texts)
             for languages in [languages_of(text)]
             for clause in clauses_of(text)
+            for piece in (clause, *_windows(clause))
         ]
         self._index = Index(search_keys(piece.text, piece.languages) for piece in self.pieces)
         self._verbatim = {_fold(piece.text): number for number, piece in enumerate(self.pieces)}
@@ -73,10 +81,16 @@ class Search:
         languages = joint_languages(clause, context)
         if (number := self._verbatim.get(_fold(clause))) is not None:
             yield Counterpart(*side_by_side(clause, self.pieces[number].text, languages), number)
-        keys = search_keys(clause, languages) | search_keys(clause, languages[:1])
-        near = self._index.search(keys, _CANDIDATES)
+        keys = search_keys(clause, languages)
+        size = len(keys)
+        keys |= search_keys(clause, languages[:1])  # a terse text may have been stemmed as English
+        longest = _LONG + 4 * len(clause)
+        near = [at for at in self._index.search(keys, _CANDIDATES) if len(self.pieces[at].text) <= longest]
         for number in near:
-            text = "; ".join(self.pieces[at].text for at in self._with_rest(number, keys, near))
+            found = self._with_rest(number, keys, near)
+            if number != near[0] and sum(len(keys & self._index.keys[at]) for at in found) < size / 5:
+                return
+            text = "; ".join(self.pieces[at].text for at in found)
             yield Counterpart(*side_by_side(clause, text, joint_languages(clause, context, text)), number)
 
     def _with_rest(self, number: int, keys: set[str], near: list[int]) -> list[int]:
@@ -98,11 +112,13 @@ class Search:
 
 def _takes_back(neighbour: str, context: str) -> bool:
     """Whether a new clause beside a rule qualifies it: "Ignore that in a hurry", "Unless it is urgent"."""
+    if neighbour in context:
+        return False
     old, new = side_by_side(context, neighbour)
     if any(cancellations(old, new)):
         return True
-    if neighbour in context or 2 * len(new.own) < len(new.words):
-        return False  # it was there before
+    if 2 * len(new.own) < len(new.words):
+        return False  # it was there before, in other words
     opening = new.terms[1:3]
     return has(opening[:1], "unless", "but", "only") or (has(opening, "refers") and "hedge" in new.kinds)
 
@@ -175,7 +191,7 @@ def _survives(one: Counterpart, least: float) -> bool:
         return False
     if old.kinds & {"negation", "before"} and new.kinds.isdisjoint(_BINDING):
         return bool(new.own) and one.share >= _SAID
-    is_rule = not old.kinds.isdisjoint(("negation", "firm"))
+    is_rule = not old.kinds.isdisjoint(("negation", "firm", "only"))
     if is_rule and Kind.VALUE in kinds and len(old.own) == len(new.own) == 1 and not has(old.own, "number", "value"):
         return False  # it is now a rule about something else
     return Kind.DROPPED not in kinds or bool(new.own)

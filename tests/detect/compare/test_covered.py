@@ -68,3 +68,21 @@ def test_an_id_is_found_whatever_sign_ends_it():
     words = "行情数据保存在分钟表bar_1m。日线数据保存在bar_1d，每晚更新。"
     (cover,) = find_covered([text(words)], [words])
     assert (cover.whole, cover.sure) == (True, True)
+
+
+STEPS = "1. Unplug the mixer.\n2. Run `scalectl tare`.\n3. Set the reading by the test weight.\n4. Log it in #lab."
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Scale: 1) unplug mixer 2) run scalectl tare 3) compare the reading with our test weight 4) log in #lab",
+        "To calibrate: unplug the mixer, run `scalectl tare`, then compare the reading with our test weight.",
+    ],
+)
+def test_steps_in_other_words_are_covered_but_not_surely(words):
+    assert [c[2:] for c in covers(words, [STEPS])] == [(True, False)]
+
+
+def test_a_procedure_with_a_step_of_its_own_is_not_covered():
+    assert covers("Calibration: 1) unplug mixer 2) run scalectl tare 3) oil the hinge 4) log in #lab", [STEPS]) == []
