@@ -227,6 +227,7 @@ class Proposal:
     twin: Ref | None = None  # the copy that stays, or the other side of a contradiction
     twin_hash: str | None = None
     author: str = "rules"  # or the model that worded it
+    group: str = ""  # proposals that share one, in any stores, are one decision
 
 
 @dataclass(frozen=True, slots=True)
