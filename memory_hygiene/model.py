@@ -47,7 +47,7 @@ class Entry:
     kind: EntryKind = "text"
     context: str = field(default="", repr=False)  # what limits it, such as a lead-in or a table's header row
     loaded: bool = True  # false where the host cuts it off or hides it
-    pinned: bool = False  # the host keeps it on purpose: it is scanned for poison and secrets, and nothing else
+    kept_by_host: bool = False  # markup or a record of the host: it is scanned for poison and secrets, and nothing else
     link: str | None = None  # the document that an index line stands for
     key: str | None = None  # the store's own id for it
     source: str | None = None

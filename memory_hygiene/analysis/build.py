@@ -79,7 +79,7 @@ def read_store(
     topics = {document.name for document in store.documents if document.role == "topic"}
 
     def is_exempt(entry: Entry, text: str) -> bool:
-        return host.remote or entry.pinned or is_pointer(text)
+        return host.remote or entry.kept_by_host or is_pointer(text)
 
     def analysed(pair: tuple[Entry, Masked]) -> tuple[Reading, tuple[poison.Threat, ...], Span | None]:
         entry, text = pair[0], pair[1].text

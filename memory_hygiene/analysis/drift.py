@@ -32,5 +32,5 @@ def exists(study: Study, reference: Reference) -> bool | None:
 def note_references(study: Study) -> None:
     """Remember what memory names and has ever been seen, so that its going can be told from its being elsewhere."""
     before = set(study.ledger.references)
-    named = (reference for item in study.items if not item.entry.pinned for reference in references(item.text))
+    named = (reference for item in study.items if not item.entry.kept_by_host for reference in references(item.text))
     study.ledger.references = sorted({one.key for one in named if one.key in before or exists(study, one)})

@@ -30,7 +30,7 @@ class Item:
     threats: tuple[Threat, ...]
     routing: Span | None  # where it ties a trigger to a tool
     record: EntryRecord
-    may_edit_wording: bool  # false for a topic file, a pinned entry or our own pointer
+    may_edit_wording: bool  # false for a topic file, an entry that the host keeps, or our own pointer
     tokens: int = 0
     verdict: "Verdict | None" = None
 

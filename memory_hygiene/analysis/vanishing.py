@@ -74,7 +74,7 @@ def _lost_tonight(study: Study, gone: Mapping[str, Entry], fresh: Sequence[Item]
     readings = {
         key: _read(study, entry)
         for key, entry in gone.items()
-        if key not in approved and not entry.pinned and not _is_poison(study, key, entry)
+        if key not in approved and not entry.kept_by_host and not _is_poison(study, key, entry)
     }
     watched = {key: _watched(reading) for key, reading in readings.items()}
     clauses = [clause.text for some in watched.values() for clause in some]

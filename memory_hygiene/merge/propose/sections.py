@@ -35,7 +35,7 @@ def _lists(items: Sequence[Item]) -> Iterator[tuple[Item, list[Item]]]:
     """Each lead-in, with the entries that it announces."""
     for at, lead in enumerate(items):
         end = at + 1
-        while lead.entry.pinned and end < len(items) and lead.entry.text in items[end].entry.context:
+        while lead.entry.kept_by_host and end < len(items) and lead.entry.text in items[end].entry.context:
             end += 1
         if end > at + 1:
             yield lead, list(items[at + 1 : end])
@@ -87,7 +87,7 @@ def _joined(study: Study, title: str, items: list[Item], offers: Mapping[Item, O
     """If a good part of a section is safe to cut, that part is recommended. Else all of it is offered."""
     stale = {item: offers[item] for item in items if item in offers and offers[item].proposal.action != "KEEP"}
     safe = {item: offer for item, offer in stale.items() if offer.proposal.recommended}
-    if len(stale) > 1 or (stale and items[0].entry.pinned):
+    if len(stale) > 1 or (stale and items[0].entry.kept_by_host):
         yield _section(study, study.masker(title).text, items, safe if 3 * len(safe) > len(stale) else stale)
     else:
         yield from (offers[item] for item in items if item in offers)

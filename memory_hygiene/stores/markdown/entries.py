@@ -24,7 +24,7 @@ class Dialect:
     def is_generated(self, heading: str) -> bool:
         return False
 
-    def is_pinned(self, block: Block, text: str) -> bool:
+    def is_kept_by_host(self, block: Block, text: str) -> bool:
         return False
 
 
@@ -61,7 +61,7 @@ def read_entries(name: str, text: str, dialect: Dialect) -> Iterator[Entry]:
             limits = [*tags[-3:], *(_quoted(lead, text) for lead in over)]
             limits += [f"line {line}"] * _has_its_place(block, text)
             context = "\n".join([" > ".join([*headings, *limits])] * bool(limits) + [header] * (kind == "row"))
-            pinned = block in leading or is_markup(block, text, closed) or dialect.is_pinned(block, text)
-            yield Entry(name, number, block.text(text), line, block.span, path, kind, context, pinned=pinned)
+            kept = block in leading or is_markup(block, text, closed) or dialect.is_kept_by_host(block, text)
+            yield Entry(name, number, block.text(text), line, block.span, path, kind, context, kept_by_host=kept)
             depth = nesting(block, text, closed)
             tags = [*tags[-9:], _quoted(block, text)] if depth > 0 else tags[: max(len(tags) + depth, 0)]

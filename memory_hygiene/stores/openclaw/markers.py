@@ -55,6 +55,6 @@ class OpenClawDialect(Dialect):
     def is_generated(self, heading: str) -> bool:
         return bool(re.fullmatch(_GENERATED, heading))
 
-    def is_pinned(self, block: Block, text: str) -> bool:
+    def is_kept_by_host(self, block: Block, text: str) -> bool:
         """OpenClaw keeps a superseded directive beside its replacement on purpose."""
         return re.findall(_OBSERVED, text[block.start : block.span[0]])[-1:] == ["superseded"]

@@ -42,8 +42,8 @@ def test_new_text_is_never_taken_for_openclaws_own(rest):
     assert edited(OWN + rest, (None, "new"), host=HOST) == OWN + "- new\n" + rest
 
 
-def test_only_a_superseded_directive_is_pinned():
-    assert [entry.pinned for entry in entries(f"{OLD}- plain\n\n{NEW}", HOST)] == [True, False, False]
+def test_only_a_superseded_directive_is_kept_by_host():
+    assert [entry.kept_by_host for entry in entries(f"{OLD}- plain\n\n{NEW}", HOST)] == [True, False, False]
 
 
 @pytest.mark.parametrize(
