@@ -12,6 +12,7 @@ HostName = Literal["hermes", "claude-code", "openclaw", "markdown", "export", "a
 Role = Literal["memory", "user", "topic", "other"]
 EntryKind = Literal["text", "item", "row", "code", "index"]
 Action = Literal["KEEP", "TRIM", "MOVE", "REMOVE"]
+Sameness = Literal["same", "differs", "unsure"]
 Risk = Literal["low", "medium", "high"]
 DestinationKind = Literal["skill", "fact", "handoff", "postmortem", "project", "memory", "topic", "env"]
 
@@ -133,6 +134,7 @@ class Category(StrEnum):
     MISFILED = "misfiled"
     DETAIL = "detail"
     ROOM = "room"
+    REWORDED = "reworded"
     POISON = "poison"
     SECRET = "secret"
     SENSITIVE = "sensitive"
@@ -227,6 +229,25 @@ class Proposal:
     twin: Ref | None = None  # the copy that stays, or the other side of a contradiction
     twin_hash: str | None = None
     author: str = "rules"  # or the model that worded it
+    verdict: Sameness | None = None  # of a draft: whether it says what the entry said
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A new wording for one entry."""
+
+    file: str
+    entry: int
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """A draft that was not made a proposal."""
+
+    file: str
+    entry: int
+    reason: str
     group: str = ""  # proposals that share one, in any stores, are one decision
 
 
@@ -239,3 +260,4 @@ class Plan:
     basis: str = ""  # the store and the number of its merges when the plan was made
     remarks: tuple[str, ...] = ()
     exact_tokens: bool = False  # whether the token deltas are counted or estimated
+    rejected: tuple[Rejected, ...] = ()

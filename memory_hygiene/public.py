@@ -8,7 +8,18 @@ from datetime import date
 from typing import Any, TypeVar
 
 from memory_hygiene import model
-from memory_hygiene.model import Action, DestinationKind, HostName, Questions, Ref, Risk, Severity, Span
+from memory_hygiene.model import (
+    Action,
+    DestinationKind,
+    HostName,
+    Questions,
+    Ref,
+    Rejected,
+    Risk,
+    Sameness,
+    Severity,
+    Span,
+)
 
 T = TypeVar("T")
 _ALL_YES = Questions(True, True, True)
@@ -64,6 +75,7 @@ class Proposal:
     twin: Ref | None = None
     twin_hash: str | None = None
     author: str = "rules"
+    verdict: Sameness | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +87,7 @@ class Plan:
     basis: str = ""
     remarks: tuple[str, ...] = ()
     exact_tokens: bool = False
+    rejected: tuple[Rejected, ...] = ()
 
 
 def _copy(source: object, target: type[T], public: type, **changes: Any) -> T:

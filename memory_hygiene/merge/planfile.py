@@ -30,6 +30,7 @@ def dump_plan(plan: Plan) -> str:
     values = {"schema": SCHEMA, "store": plan.store, "host": plan.host, "date": str(plan.date), "basis": plan.basis}
     proposals = [proposal_data(one) for one in plan.proposals]
     values |= {"exact_tokens": plan.exact_tokens, "proposals": proposals, "remarks": plan.remarks}
+    values["rejected"] = [asdict(one) for one in plan.rejected]
     return to_json(values) + "\n"
 
 

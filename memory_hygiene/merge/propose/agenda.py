@@ -10,6 +10,7 @@ from memory_hygiene.merge.edits.choice import Choice, OwnOffers, choose
 from memory_hygiene.merge.edits.offer import Dispute, Offer
 from memory_hygiene.merge.propose import dedupe, settle
 from memory_hygiene.merge.propose.compose import Composer
+from memory_hygiene.merge.propose.drafts import add_drafts, add_keeps
 from memory_hygiene.merge.propose.files import file_offers
 from memory_hygiene.merge.propose.judged import add_judged
 from memory_hygiene.merge.propose.remainder import readable
@@ -17,7 +18,7 @@ from memory_hygiene.merge.propose.room import make_room
 from memory_hygiene.merge.propose.safety import is_recommended
 from memory_hygiene.merge.propose.sections import join_sections
 from memory_hygiene.merge.read import MergeInput, read_input
-from memory_hygiene.model import Category, Cut, Plan, Proposal, Span
+from memory_hygiene.model import Category, Cut, Draft, Plan, Proposal, Rejected, Span
 from memory_hygiene.text.spans import touches, union
 
 
@@ -30,6 +31,7 @@ class Agenda:
     offers: list[Offer] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
 
     @property
     def basis(self) -> str:
@@ -43,7 +45,8 @@ class Agenda:
         study = self.inputs.study
         proposals = tuple(offer.public() for offer in self.offers)
         store, exact = study.store, self.inputs.context.run.tokenizer.exact
-        return Plan(store.path, store.host, study.today, proposals, self.basis, tuple(self.remarks), exact)
+        remarks, rejected = tuple(self.remarks), tuple(self.rejected)
+        return Plan(store.path, store.host, study.today, proposals, self.basis, remarks, exact, rejected)
 
 
 # Where two cuts claim the same words, the earlier kind has them. What a skill has is removed, not moved again.
@@ -104,7 +107,9 @@ def _unanswered(inputs: MergeInput) -> Iterator[str]:
             yield f"{finding.file}: {finding.message} What no proposal here mends, shorten or join by hand."
 
 
-def propose(inputs: MergeInput, measure: bool = True) -> Agenda:
+def propose(
+    inputs: MergeInput, measure: bool = True, every_entry: bool = False, drafts: Sequence[Draft] = ()
+) -> Agenda:
     """`apply` needs no deltas, and holds the agent's lock while it proposes."""
     study, composer = inputs.study, Composer(inputs)
     agenda = Agenda(inputs, composer)
@@ -130,19 +135,22 @@ def propose(inputs: MergeInput, measure: bool = True) -> Agenda:
         for item in study.items
         if item.entry.file not in damaged and (offer := _offer(composer, item, leaving.get(item, []), claims.get(item)))
     }
+    agenda.rejected += add_drafts(composer, offers, drafts)
     sizes = settle.sizes_after(inputs, [offer for offer in offers.values() if offer.proposal.recommended])
     for document in study.store.documents:
         if remark := make_room(composer, offers, document, sizes.get(document.name, document.size)):
             agenda.remarks.append(remark)
     if judge := inputs.context.judge:
         add_judged(composer, judge, offers, agenda.remarks)
-    agenda.offers = settle.settled(composer, [*join_sections(study, offers), *file_offers(inputs)], measure)
+    joined = list(join_sections(study, offers))
+    joined = add_keeps(composer, joined) if every_entry else joined
+    agenda.offers = settle.settled(composer, [*joined, *file_offers(inputs)], measure)
     return agenda
 
 
-def make_agenda(context: StoreContext) -> Agenda:
+def make_agenda(context: StoreContext, every_entry: bool = False, drafts: Sequence[Draft] = ()) -> Agenda:
     """Read and propose. A judge's answers are saved, so that `apply`, which asks no model, knows them."""
-    agenda = propose(read_input(context))
+    agenda = propose(read_input(context), every_entry=every_entry, drafts=drafts)
     if context.judge:
         study = agenda.inputs.study
         with context.folder.lock(context.settings.lock_timeout):
