@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 HERMES_PYTHON = os.environ.get("HERMES_TEST_PYTHON")
+OPENCLAW_BIN = os.environ.get("OPENCLAW_TEST_BIN")
 VOCABULARY = os.environ.get("TEST_VOCABULARY")
 FOREIGN = ("MEMORY_HYGIENE_", "HERMES_", "OPENCLAW_", "CLAUDE_", "ANTHROPIC_", "OPENAI_", "XDG_", "GIT_", "TIKTOKEN_")
 
@@ -52,6 +53,14 @@ def hermes_python():
     if not HERMES_PYTHON:
         missing("needs hermes-agent: run scripts/test")
     return Path(HERMES_PYTHON)
+
+
+@pytest.fixture(scope="session")
+def openclaw_bin():
+    """The folder with the real `openclaw` and a `node` for it, which scripts/test installs."""
+    if not OPENCLAW_BIN:
+        missing("needs OpenClaw: run scripts/test")
+    return Path(OPENCLAW_BIN)
 
 
 @pytest.fixture(scope="session")
