@@ -16,7 +16,8 @@ from memory_hygiene.state.ledger import Ledger, Loss, changed_ids
 from memory_hygiene.text.spans import touches
 
 LOSS_DAYS = 30
-_MUCH = 0.5  # of an entry
+_MUCH = 2 / 3  # of an entry
+_OPENING = 40  # characters. An entry that opens with a date is a diary note
 UNREADABLE = "\ufffd"  # stands for a bad byte
 
 
@@ -52,8 +53,9 @@ def _worth_telling(reading: Reading, lost: list[Clause]) -> list[str]:
     """A rule always is. Facts are if they were much of their entry, and not details of it or of a story."""
     entry = "; ".join(clause.text for clause in reading.clauses)
     much = sum(len(clause.text) for clause in lost) >= _MUCH * sum(len(clause.text) for clause in reading.clauses)
+    story = any(start < _OPENING for start, _ in reading.dates)
     rule = any(clause.standing or sounds_like_a_rule(clause.text, entry) for clause in lost)
-    return [clause.text for clause in lost] if much or rule else []
+    return [clause.text for clause in lost] if rule or (much and not story) else []
 
 
 def _is_legible(clause: str) -> bool:

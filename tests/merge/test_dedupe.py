@@ -186,7 +186,7 @@ def covered(home):
 
 
 @pytest.mark.parametrize(
-    ("files", "where", "goes"),
+    ("files", "where", "found"),
     [
         (skill(FACT), "skill backups", True),
         ({**skill(FACT, folder="team"), "config.yaml": "skills:\n  external_dirs: [team]\n"}, "skill backups", True),
@@ -197,19 +197,18 @@ def covered(home):
         ({"notes/session_handoff_2026-12-20.md": f"- {FACT}\n"}, "session_handoff_2026-12-20.md", False),
     ],
 )
-def test_a_fact_goes_only_where_the_agent_would_find_its_copy(tmp_path, files, where, goes):
+def test_a_copy_elsewhere_is_offered_with_whether_the_agent_would_find_it(tmp_path, files, where, found):
     home = hermes_home(tmp_path / "home", [FACT, RULE], files=files)
     ((severity, message),) = covered(home)
     assert (severity, where in message) == ("warning", True)
-    merge_all(home)
-    assert (memory(home), recommended(home)) == ([RULE] if goes else [FACT, RULE], [])
+    (proposal,) = make_plan(home)[1]["proposals"]
+    assert (proposal["recommended"], "would not look there" in proposal["reason"]) == (False, not found)
 
 
 def test_a_fact_file_counts_once_memory_names_its_folder(tmp_path):
     pointer = f"More facts are kept in {tmp_path / 'home/facts'}/"
     home = hermes_home(tmp_path / "home", [FACT, pointer], files={"facts/backups.md": f"- {FACT}\n"})
-    merge_all(home)
-    assert memory(home) == [pointer]
+    assert (apply(make_plan(home)[0], ["p1"]), memory(home)) == (0, [pointer])
 
 
 @pytest.mark.parametrize(("stored", "severity"), [(FACT, "note"), (f"{FACT} It is encrypted.", "warning")])

@@ -44,14 +44,14 @@ def _stands_in(term: Term, side: Side) -> bool:
 
 
 def _own_values(side: Side, other: Side) -> list[Term]:
-    """One word of a longer name may go, and a name may lose its capitals."""
+    """One word of a longer name may go, and so may a name in a reason."""
     found = []
     for at, word in enumerate(side.words):
-        if word.key in side.other.keys or not word.is_a("name", "number", "value") or word in side.reasons:
+        if word.key in side.other.keys or not word.is_a("name", "number", "value"):
             continue
         beside = [side.words[to] for to, gap in ((at - 1, at), (at + 1, at + 1)) if not side.gaps[gap]]
         longer = word.is_a("name") and any(one.text[0].isupper() and one.key in side.other.keys for one in beside)
-        if not longer and not _stands_in(word, other):
+        if not (longer or (word.is_a("name") and word in side.reasons)) and not _stands_in(word, other):
             found.append(word)
     return found
 

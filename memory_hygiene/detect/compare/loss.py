@@ -213,7 +213,7 @@ def missing(clauses: Sequence[str], texts: Sequence[str], fresh: Sequence[str] =
 def sounds_like_a_rule(clause: str, context: str) -> bool:
     """Whether it forbids, demands, prefers or sets a condition, however tersely."""
     terms = read_terms(clause, joint_languages(clause, context))
-    return has(terms, "negation", "firm", "advice", "wish", "before", "unless")
+    return has(terms[:3], "negation") or has(terms, "firm", "advice", "wish", "before", "unless")
 
 
 def says(text: str, clause: str) -> bool:

@@ -152,6 +152,8 @@ def _chunk_keys(chunk: str, languages: Languages) -> tuple[str, ...]:
     word = chunk.rstrip(".")
     if word.isascii() and word.isalpha() and word not in _cue_words(languages):
         return (stem(word, languages)[:_KEY_LENGTH],)  # most chunks are a plain word
+    if word.isascii() and word.isdigit():
+        return (word,)
     terms = [term for term in _terms(chunk, words(chunk), languages) if "word" in term.kinds]
     keys = []
     for term, following in zip(terms, [*terms[1:], None], strict=False):
