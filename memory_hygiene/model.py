@@ -230,6 +230,8 @@ class Proposal:
     twin_hash: str | None = None
     author: str = "rules"  # or the model that worded it
     verdict: Sameness | None = None  # of a draft: whether it says what the entry said
+    # Proposals that share one, in any stores, are one decision. "TOPIC/1" and "TOPIC/2" are rivals: one may be chosen.
+    group: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,7 +250,6 @@ class Rejected:
     file: str
     entry: int
     reason: str
-    group: str = ""  # proposals that share one, in any stores, are one decision
 
 
 @dataclass(frozen=True, slots=True)
