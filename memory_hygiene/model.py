@@ -30,7 +30,7 @@ RULE_GROUPS: dict[str, tuple[str, ...]] = {
     "redundancy": ("duplicate", "contradiction", "covered-elsewhere", "wrong-file"),
     "trust": ("untrusted-source", "steering", "injection", "hidden-text", "unreviewed", "judged-malicious"),
     "sensitive": ("secret", "personal-data", "judged-sensitive"),
-    "change": ("vanished", "returned"),
+    "change": ("pin-broken", "vanished", "returned"),
 }  # fmt: skip
 GROUP_OF: dict[str, str] = {rule: group for group, rules in RULE_GROUPS.items() for rule in rules}
 
@@ -142,6 +142,7 @@ class Category(StrEnum):
     REPAIR = "repair"
     TINY_SKILL = "tiny-skill"
     ORPHAN = "orphan"
+    RESTORE = "restore"
     LASTING = "lasting"
     UNREVIEWED = "unreviewed"
     OTHER = "other"
@@ -181,6 +182,7 @@ class Finding:
     new: bool = True
     subject: str = ""  # tells apart two findings of one rule in one place, from night to night
     cuts: tuple[Cut, ...] = ()
+    fact: bool = False  # for `vanished`: what went holds no rule and no preference
 
     @property
     def group(self) -> str:

@@ -29,6 +29,8 @@ def levels(rule, example, root):
         findings(store, now=EARLIER)
         if example.merged:
             merge_all(store, now=EARLIER)
+        if example.pinned:
+            run("pin", example.pinned, store, now=EARLIER, expect=0)
         shutil.rmtree(root)
     write_files(root, example.files)
     return {one["severity"] for one in findings(store, now=EXAMPLE_DAY) if one["rule"] == rule}

@@ -31,6 +31,7 @@ class Item:
     routing: Span | None  # where it ties a trigger to a tool
     record: EntryRecord
     may_edit_wording: bool  # false for a topic file, an entry that the host keeps, or our own pointer
+    pinned: bool = False  # by its owner
     tokens: int = 0
     verdict: "Verdict | None" = None
 

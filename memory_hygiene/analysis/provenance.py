@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.pins import follow_pins
 from memory_hygiene.analysis.remasking import Live, remasked, snapshot_entries, unchanged_files
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.vanishing import UNREADABLE, note_losses
@@ -79,6 +80,7 @@ def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> N
 
 def track(study: Study, previous: Mapping[str, str]) -> None:
     if study.host:
+        follow_pins(study)
         _compare(study, study.host, previous)
     # Text that a judge called sensitive must be withheld again, should it come back.
     kept = {key: one for key, one in study.ledger.entries.items() if study.store.problems or one.get("withheld")}

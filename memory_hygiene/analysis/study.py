@@ -91,6 +91,10 @@ class Study:
         topic = self.store.document(item.entry.link) if item.entry.link else None
         return topic if topic and topic.role == "topic" and topic.raw is not None and not topic.damage else None
 
+    def is_protected(self, item: Item) -> bool:
+        """Pinned, or the index line without which a topic file with a pinned entry would be deleted."""
+        return item.pinned or any(pin["file"] == item.entry.link for pin in self.ledger.pins)
+
     def is_untrusted(self, item: Item) -> bool:
         return item.entry.source is not None and item.entry.source not in self.settings.trusted_sources
 

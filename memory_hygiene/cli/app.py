@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 
 from memory_hygiene import __version__
-from memory_hygiene.cli import audit, console, morning, past, plans, schedule, setup, standing
+from memory_hygiene.cli import audit, console, morning, past, plans, protect, schedule, setup, standing
 from memory_hygiene.cli.options import ConfigOption, StateOption
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     audit.audit, morning.merge, plans.plan, plans.apply, past.undo, past.recover, past.log, past.diff, past.find,
     past.restore, past.purge, standing.verify, standing.status, standing.explain, setup.setup,
+    protect.pin,
 )  # fmt: skip
 
 
@@ -43,7 +44,7 @@ def root(
     Exit status: 0 done, 1 findings, 2 wrong call or unreadable store, 3 refused with nothing changed.
     """
     shared = {key: value for key, value in (("config", config), ("state_dir", state_dir)) if value}
-    nested = dict.fromkeys(("install", "show", "remove"), shared)
+    nested = dict.fromkeys(("install", "show", "remove"), shared) if context.invoked_subcommand == "schedule" else {}
     context.default_map = {context.invoked_subcommand or "": {**shared, **nested}}
 
 

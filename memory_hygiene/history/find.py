@@ -6,8 +6,8 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.detect.secrets.masking import Masker
 from memory_hygiene.errors import UnreadableError
-from memory_hygiene.history.departures import Departure, contains, departures
 from memory_hygiene.merge.bookkeeping import meta_of
+from memory_hygiene.merge.departures import Departure, contains, departures
 from memory_hygiene.stores.envfile import ENV_FILE, moved_secrets
 from memory_hygiene.stores.files import decode
 from memory_hygiene.text.inert import one_line

@@ -1,16 +1,18 @@
 """Brings entries back from the history."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from memory_hygiene.analysis.remasking import as_it_was
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import RefusedError, UsageError
-from memory_hygiene.history.departures import Departure, contains, departures
-from memory_hygiene.history.reinstate import appending, as_sentences, is_masked, made_whole, reinstated, with_clauses
+from memory_hygiene.history.reinstate import reinstated
 from memory_hygiene.merge import bookkeeping
+from memory_hygiene.merge.departures import Departure, contains, departures
 from memory_hygiene.merge.edits.batch import check_ceilings
+from memory_hygiene.merge.mending import Mend, appending, as_sentences, heirs_of, is_masked, lost_clauses, mend_for
+from memory_hygiene.merge.pinning import carried_pins
 from memory_hygiene.model import Edit
 from memory_hygiene.state.journal import Change
 from memory_hygiene.state.ledger import Answers, Decision, EntryRecord
@@ -62,31 +64,35 @@ def _unmasked(context: StoreContext, study: Study, departure: Departure) -> str:
 
 def _sorted_out(
     context: StoreContext, study: Study, wanted: Sequence[Departure]
-) -> tuple[list[Edit], dict[Departure, str]]:
-    """The edits to entries that are still there in part, and the text of each that comes back whole."""
-    mends: dict[tuple[str, int | None], Edit] = {}
+) -> tuple[dict[Departure, Mend], dict[Departure, str]]:
+    """The mends to entries that are still there in part, and the text of each that comes back as one of its own."""
+    mends: dict[Departure, Mend] = {}
     whole = {}
-    losses = {loss["id"]: loss["clauses"] for loss in study.ledger.losses}
+    alarmed = {loss["id"] for loss in study.ledger.losses} | {pin["id"] for pin in study.ledger.pins}
     for departure in wanted:
-        lost = losses.get(departure.id, [])
-        if departure.id in losses and is_masked(departure.entry.text):
+        text, lost = None, lost_clauses(study, departure)
+        if departure.id in alarmed and is_masked(departure.entry.text):
             # The alarm is about the rule beside the secret. The secret itself is better left out.
             context.run.tell(f"Entry {departure.id} held a secret, which is not brought back.")
-            text, edit = as_sentences(lost), with_clauses(study, departure, lost)
         else:
             text = _unmasked(context, study, departure)
-            edit = made_whole(study, departure, text) or with_clauses(study, departure, lost)
-        if edit and (edit.file, edit.entry) not in mends:
-            mends[edit.file, edit.entry] = edit
-        elif text:
-            whole[departure] = text
+        taken = [mend.heir for mend in mends.values()]
+        if mend := mend_for(study, departure, text, [one for one in heirs_of(study, departure) if one not in taken]):
+            mends[departure] = mend
+        elif text or lost:
+            whole[departure] = text or as_sentences(lost)
     if not mends and not whole:
         raise RefusedError("there is nothing to bring back but a secret", "Write the entry again by hand.")
-    return list(mends.values()), whole
+    return mends, whole
+
+
+def _edits(mend: Mend) -> list[Edit]:
+    file = mend.heir.entry.file
+    return [Edit(file, mend.heir.entry.number, mend.text), *[Edit(file, None, mend.rest)] * bool(mend.rest)]
 
 
 def _record(
-    context: StoreContext, study: Study, after: Study, wanted: Sequence[Departure], changes: list[Change]
+    context: StoreContext, study: Study, after: Study, wanted: Mapping[Departure, str], changes: list[Change]
 ) -> None:
     merge = bookkeeping.new_merge(context, study.ledger, "restore")
     merge["decisions"] = [
@@ -97,7 +103,8 @@ def _record(
         for one in wanted
     ]  # fmt: skip
     seen = {one.id: EntryRecord(first_seen=str(study.today), reviewed=True) for one in wanted if one.id in after.by_id}
-    answers = Answers(sightings=seen, seen_losses=[one.id for one in wanted])
+    pins = carried_pins(study, after, {one.id: study.masker(text).text for one, text in wanted.items()})
+    answers = Answers(sightings=seen, seen_losses=[one.id for one in wanted], pins=pins)
     bookkeeping.write(context, study, after, merge, changes, answers)
 
 
@@ -111,7 +118,8 @@ def restore(context: StoreContext, ids: Sequence[str], text: str | None, direct:
         with bookkeeping.host_lock(context):
             study = context.study(context.load(), context.ledger())
             mends, whole = _sorted_out(context, study, wanted)
-            documents = reinstated(host, study.store, mends, whole)
+            edits = [edit for mend in mends.values() for edit in _edits(mend)]
+            documents = reinstated(host, study.store, edits, whole)
             check_ceilings(study.store, documents, host, sight=False)
             live = {document.name: document.raw for document in study.store.documents}
             changes = [
@@ -119,10 +127,10 @@ def restore(context: StoreContext, ids: Sequence[str], text: str | None, direct:
             ]
             after = bookkeeping.outcome_of(context, study, changes)
             if via_agent:
-                edits = [*mends, *(appending(host, study.store, one.entry, text) for one, text in whole.items())]
+                edits += [appending(host, study.store, one.entry, text) for one, text in whole.items()]
                 return Restored(study, after, bookkeeping.edits_for_agent(study, edits))
             remedy = "Use --via-agent to have the agent make the edit, or --direct to accept that."
             bookkeeping.guard_outside_write(context, direct, remedy)
-            _record(context, study, after, wanted, changes)
+            _record(context, study, after, {one: mend.text for one, mend in mends.items()} | whole, changes)
         bookkeeping.finish(context)
     return Restored(study, after)

@@ -127,6 +127,8 @@ def undo(context: StoreContext, merge_id: str | None = None, direct: bool = Fals
             merge = bookkeeping.new_merge(context, undone.before.ledger, "undo")
             merge["plan"] = undone.merge["id"]
             answers = Answers(sightings=_former_records(context, record, undone.after))
+            if pins := meta_of(record).get("pins"):
+                answers["pins"] = {"ended": pins["begun"], "begun": pins["ended"]}
             bookkeeping.write(context, undone.before, undone.after, merge, undone.changes, answers)
         bookkeeping.finish(context)
     return undone

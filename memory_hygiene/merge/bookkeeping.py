@@ -15,7 +15,7 @@ from memory_hygiene.model import Edit, Store
 from memory_hygiene.night.news import note_size
 from memory_hygiene.report.decisions import merge_message
 from memory_hygiene.state.journal import Change, Record, UnfinishedError
-from memory_hygiene.state.ledger import Answers, JournalMeta, Ledger, Merge
+from memory_hygiene.state.ledger import Answers, JournalMeta, Ledger, Merge, PinChanges
 from memory_hygiene.text.inert import visible_json
 
 
@@ -64,6 +64,7 @@ def write(
         sightings=produced | answers["sightings"],
         kept_files=answers.get("kept_files", []),
         seen_losses=answers.get("seen_losses", []),
+        pins=answers.get("pins", PinChanges(ended=[], begun=[])),
         former={item.id: item.record for item in before.items if item.id in changed},
         sizes={one.name: [one.size, one.limit] for one in after.store.documents if one.limit},
         left_to_agent=[[str(one.path), _text(one.before), _text(one.after)] for one in left_to_agent],
@@ -80,6 +81,9 @@ def remember(ledger: Ledger, answers: Answers) -> None:
     ledger.entries.update(answers["sightings"])
     ledger.kept_files = sorted({*ledger.kept_files, *answers.get("kept_files", ())})
     ledger.losses = [loss for loss in ledger.losses if loss["id"] not in answers.get("seen_losses", ())]
+    if pins := answers.get("pins"):
+        replaced = {pin["id"] for pin in (*pins["ended"], *pins["begun"])}
+        ledger.pins = [*(pin for pin in ledger.pins if pin["id"] not in replaced), *pins["begun"]]
     ledger.review.pop("answers", None)
 
 

@@ -13,9 +13,10 @@ from memory_hygiene.merge.edits.batch import Batch, prepare
 from memory_hygiene.merge.edits.choice import NEW_PLAN, Choice
 from memory_hygiene.merge.edits.layout import afters_of
 from memory_hygiene.merge.edits.routes import retrieval_tests
+from memory_hygiene.merge.pinning import carried_pins
 from memory_hygiene.merge.propose.agenda import propose
 from memory_hygiene.merge.read import read_input
-from memory_hygiene.model import Destination, Plan, Proposal
+from memory_hygiene.model import Category, Destination, Plan, Proposal
 from memory_hygiene.night.keeping import close_waiting, save_snapshot
 from memory_hygiene.state.ledger import Answers, Decision, EntryRecord, changed_ids
 from memory_hygiene.text.inert import one_line
@@ -95,6 +96,8 @@ def _sightings(batch: Batch, after: Study, reviewed: Collection[str]) -> dict[st
         entry_id: {**study.by_id[entry_id].record, "reviewed": True} for entry_id in reviewed if entry_id in study.by_id
     }
     for choice in batch.choices:
+        if choice.offer.restores and choice.proposal.action == "KEEP":
+            continue  # that answer is about the lost text, and not about the entry that would have taken it
         for item, text in zip(choice.offer.items, afters_of(choice), strict=True):
             if choice.proposal.action == "KEEP":
                 rules = {*item.record.get("kept", ()), *choice.offer.proposal.rules}
@@ -128,10 +131,35 @@ def _removed(batch: Batch, after: Study) -> list[str]:
     return [clauses[at] for at in missing(clauses, remaining)][:_MOST_REMOVED]
 
 
-def _work_out(context: StoreContext, plan: Plan, proposals: Sequence[Proposal], mode: Mode) -> Applied:
+def _wordings(batch: Batch) -> dict[str, str | None]:
+    """By id, what each entry that is changed, restored or given up for lost will say in memory."""
+    wordings: dict[str, str | None] = {}
+    for choice in batch.choices:
+        moved = next((one.text for one in choice.proposal.destinations if one.kind in ("memory", "topic")), None)
+        afters = dict(zip(choice.offer.items, afters_of(choice), strict=True))
+        wordings |= {item.id: after or moved for item, after in afters.items() if after != item.text}
+        if choice.offer.restores:
+            wordings[choice.offer.restores] = next(iter(afters.values()), None) or moved
+    return wordings
+
+
+def _check_pins(batch: Batch, reviewed: Collection[str]) -> None:
+    """A plan may be older than a pin. Its own proposal for that entry then needs the owner's word."""
+    for choice in batch.choices:
+        proposal = choice.proposal
+        unasked = proposal.recommended and proposal.category not in (Category.LASTING, Category.OTHER)
+        pinned = any(map(batch.inputs.study.is_protected, choice.offer.items))
+        if pinned and unasked and proposal.action != "KEEP" and proposal.entry_hash not in reviewed:
+            raise RefusedError(f"{choice.label} changes a pinned entry", "Make a new plan, or approve it by its id.")
+
+
+def _work_out(
+    context: StoreContext, plan: Plan, proposals: Sequence[Proposal], mode: Mode, reviewed: Collection[str]
+) -> Applied:
     _check_origin(context, plan, proposals)
     agenda = propose(read_input(context), measure=False)
     batch = prepare(agenda.inputs, agenda.choose(proposals))
+    _check_pins(batch, reviewed)
     if batch.losses and not mode.allow_loss:
         listed = "".join(f"\n  {loss}" for loss in batch.losses)
         raise RefusedError(f"lasting text would be lost:{listed}", "\nPut it back, or repeat with --allow-loss.")
@@ -172,16 +200,17 @@ def commit(
         raise UsageError("--direct and --via-agent exclude each other", "Give one of them.")
     context = context.without_judge()  # no model is asked while the agent waits for its lock
     if mode.dry_run:
-        return _work_out(context, plan, proposals, mode)
+        return _work_out(context, plan, proposals, mode, reviewed)
     with bookkeeping.changing(context):
         with bookkeeping.host_lock(context):
-            applied = _work_out(context, plan, proposals, mode)
+            applied = _work_out(context, plan, proposals, mode, reviewed)
             batch = applied.batch
             kept = [one for one in batch.choices if one.proposal.action == "KEEP" and not one.offer.items]
             answers: Answers = {
                 "sightings": _sightings(batch, applied.after, reviewed),
-                "kept_files": [one.proposal.entry_hash for one in kept],
-                "seen_losses": list(seen_losses),
+                "kept_files": [one.proposal.entry_hash for one in kept if not one.offer.restores],
+                "seen_losses": [*seen_losses, *(one.offer.restores for one in batch.choices if one.offer.restores)],
+                "pins": carried_pins(applied.before, applied.after, _wordings(batch)),
             }
             if batch.memory or batch.others:
                 applied.merge_id = _write(context, plan, applied, answers)

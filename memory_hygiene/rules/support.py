@@ -20,6 +20,7 @@ class Example(NamedTuple):
     path: str = "."  # the store, among the files
     earlier: Mapping[str, str | bytes] | None = None  # the files at an audit a few days before
     merged: bool = False  # whether the recommended proposals were applied on that day
+    pinned: str = ""  # the entry that was pinned on that day
 
 
 def hermes_files(*memory: str, user: str | None = None) -> dict[str, str | bytes]:
@@ -48,10 +49,12 @@ def from_host(study: Study, rule: str) -> Iterator[Finding]:
 
 
 def is_declined(study: Study, finding: Finding) -> bool:
-    """Whether the owner has answered KEEP to this finding."""
+    """Whether the owner has answered KEEP to this finding, or has pinned an entry that is merely untidy."""
     if finding.entry is None:
         return not {finding.subject, digest(finding.rule, finding.file)}.isdisjoint(study.ledger.kept_files)
-    return finding.rule in study.by_ref[Ref(finding.file, finding.entry)].record.get("kept", ())
+    item = study.by_ref[Ref(finding.file, finding.entry)]
+    untidy = finding.group in ("size", "stale", "redundancy") and finding.rule not in ("contradiction", "disagrees")
+    return (item.pinned and untidy) or finding.rule in item.record.get("kept", ())
 
 
 def from_threats(study: Study, rule: str) -> Iterator[Finding]:

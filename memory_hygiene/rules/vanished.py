@@ -7,7 +7,7 @@ Agents compact their own memory and drop rules. Text that was reworded or moved 
 from collections.abc import Iterator
 
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Finding
+from memory_hygiene.model import Finding, Severity
 from memory_hygiene.rules.support import Example, hermes_files
 from memory_hygiene.text.inert import one_line
 
@@ -24,14 +24,15 @@ QUIET = (
 
 
 def check(study: Study) -> Iterator[Finding]:
-    emptied = study.emptied_files()
+    emptied, pinned = study.emptied_files(), {pin["id"] for pin in study.ledger.pins}
     for file in sorted(emptied & {loss["file"] for loss in study.ledger.losses}):
         command = study.restore_command(loss["id"] for loss in study.ledger.losses if loss["file"] == file)
         message = f"The file is empty or missing. To bring its entries back: {command}"
         yield Finding("vanished", "error", file, message)
-    for loss in study.ledger.losses:
-        if loss["file"] not in emptied:
-            command = study.restore_command([loss["id"]])
-            message = f"Lasting text was gone on {loss['day']}. To bring it back: {command}"
+    for loss in sorted(study.ledger.losses, key=lambda loss: loss.get("fact", False)):
+        if loss["file"] not in emptied and loss["id"] not in pinned:
+            fact, command = loss.get("fact", False), study.restore_command([loss["id"]])
+            message = f"{'A fact' if fact else 'Lasting text'} was gone on {loss['day']}. To bring it back: {command}"
             excerpt = one_line(study.masker(" … ".join(loss["clauses"])).text, 400)
-            yield Finding("vanished", "warning", loss["file"], message, excerpt=excerpt, subject=loss["id"])
+            severity: Severity = "note" if fact else "warning"
+            yield Finding("vanished", severity, loss["file"], message, excerpt=excerpt, subject=loss["id"], fact=fact)

@@ -40,6 +40,20 @@ class Loss(TypedDict):
     file: str
     day: str
     clauses: list[str]
+    fact: NotRequired[bool]  # it holds no rule and no preference
+
+
+class Pin(TypedDict):
+    """An entry that its owner wants left as it is."""
+
+    id: str
+    file: str
+    text: str
+
+
+class PinChanges(TypedDict):
+    ended: list[Pin]
+    begun: list[Pin]
 
 
 class Decision(TypedDict):
@@ -91,6 +105,7 @@ class Answers(TypedDict):
     sightings: dict[str, EntryRecord]  # the new records, by id
     kept_files: NotRequired[list[str]]
     seen_losses: NotRequired[list[str]]
+    pins: NotRequired[PinChanges]
 
 
 class JournalMeta(Answers):
@@ -105,7 +120,7 @@ class JournalMeta(Answers):
     undoes: NotRequired[str]
 
 
-_RECORDS: dict[str, Any] = {"entries": EntryRecord, "losses": Loss, "merges": Merge, "purged": Purged}
+_RECORDS: dict[str, Any] = {"entries": EntryRecord, "losses": Loss, "pins": Pin, "merges": Merge, "purged": Purged}
 _NOT_STORED = ("unknown", "former_ids")
 
 
@@ -126,6 +141,7 @@ class Ledger:
     told: dict[str, str] = field(default_factory=dict)  # the day a digest last named each open one
     told_full: list[str] = field(default_factory=list)  # files that a digest called full, until they drain
     losses: list[Loss] = field(default_factory=list)
+    pins: list[Pin] = field(default_factory=list)
     merges: list[Merge] = field(default_factory=list)
     merge_count: int = 0
     review: SavedReview = field(default_factory=lambda: SavedReview())

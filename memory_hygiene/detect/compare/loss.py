@@ -110,7 +110,7 @@ class Search:
         return [piece.text for piece in around if piece.source == self.pieces[number].source]
 
 
-def _takes_back(neighbour: str, context: str) -> bool:
+def takes_back(neighbour: str, context: str) -> bool:
     """Whether a new clause beside a rule qualifies it: "Ignore that in a hurry", "Unless it is urgent"."""
     if neighbour in context:
         return False
@@ -132,7 +132,7 @@ def _losses(clause: str, search: Search, context: str) -> list[str]:
             # A limit that the entry had already is no new limit on this clause.
             kinds = _LOSSES - {Kind.LIMITED} if search_keys(one.new.text) <= known else _LOSSES
             reasons = [] if untouched else [change.reason for change in one.changes(*kinds)]
-            reasons += [f"adds '{one_line(by, 80)}'" for by in search.beside(one.number) if _takes_back(by, context)]
+            reasons += [f"adds '{one_line(by, 80)}'" for by in search.beside(one.number) if takes_back(by, context)]
             if not reasons:
                 return []
             found.append([f'{reason} in "{one_line(clause, 80)}"' for reason in reasons[:3]])

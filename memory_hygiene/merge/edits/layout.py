@@ -20,6 +20,9 @@ def secrets_of(choice: Choice) -> Masked:
 
 def document_for(study: Study, choice: Choice, destination: Destination) -> Document:
     """The file of the store that a `memory` or `topic` destination names."""
+    own = study.store.document(choice.proposal.file)
+    if choice.offer.restores and own and own.path == root_of(study) / destination.path:
+        return own
     roles = ("topic",) if destination.kind == "topic" else ("memory", "user")
     path = root_of(study) / destination.path
     for document in study.store.documents:

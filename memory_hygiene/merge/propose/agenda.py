@@ -14,6 +14,7 @@ from memory_hygiene.merge.propose.drafts import add_drafts, add_keeps
 from memory_hygiene.merge.propose.files import file_offers
 from memory_hygiene.merge.propose.judged import add_judged
 from memory_hygiene.merge.propose.remainder import readable
+from memory_hygiene.merge.propose.restores import growth, restore_offers, with_room
 from memory_hygiene.merge.propose.room import make_room
 from memory_hygiene.merge.propose.safety import is_recommended
 from memory_hygiene.merge.propose.sections import join_sections
@@ -105,6 +106,9 @@ def _unanswered(inputs: MergeInput) -> Iterator[str]:
             yield f"These proposals are for half-merged files. {finding.message}"
         elif finding.rule == "cut-off":
             yield f"{finding.file}: {finding.message} What no proposal here mends, shorten or join by hand."
+    for item in inputs.study.items:
+        if inputs.study.is_protected(item) and (item.suspect or item.masked.secrets):
+            yield f"{item.label} holds a secret or possible poison, but is pinned. `pin --remove` lets a merge mend it."
 
 
 def propose(
@@ -121,30 +125,41 @@ def propose(
     found = {item: cuts for item in study.items if (cuts := [cut for flag in inputs.flags(item) for cut in flag.cuts])}
     leaving = dedupe.keep_one_copy(study, found)
 
+    restores = restore_offers(inputs)
+    # An entry that is pinned, or that takes back lost words, gets no other proposal.
+    spared = {*filter(study.is_protected, study.items), *(item for offer in restores for item in offer.items)}
+
     claims: dict[Item, Offer] = {}
     for sides in dedupe.disputes(study, found):
         if not any(item.entry.file in damaged for item, _ in sides):
             older, newer = (
                 composer.offer(item, _apart([cut, *_certain(item, leaving.get(item, []))])) for item, cut in sides
             )
-            agenda.disputes.append(Dispute((older, newer)))
+            if spared.isdisjoint(item for item, _ in sides):
+                agenda.disputes.append(Dispute((older, newer)))
             claims = {sides[0][0]: older, sides[1][0]: newer, **claims}
 
     offers = {
         item: settle.vetted(inputs, offer)
         for item in study.items
-        if item.entry.file not in damaged and (offer := _offer(composer, item, leaving.get(item, []), claims.get(item)))
+        if item.entry.file not in damaged
+        and item not in spared
+        and (offer := _offer(composer, item, leaving.get(item, []), claims.get(item)))
     }
     agenda.rejected += add_drafts(composer, offers, drafts)
     sizes = settle.sizes_after(inputs, [offer for offer in offers.values() if offer.proposal.recommended])
     for document in study.store.documents:
-        if remark := make_room(composer, offers, document, sizes.get(document.name, document.size)):
+        size = sizes.get(document.name, document.size) + growth(inputs, restores, document.name)
+        if remark := make_room(composer, offers, document, size, spared):
             agenda.remarks.append(remark)
     if judge := inputs.context.judge:
         add_judged(composer, judge, offers, agenda.remarks)
-    joined = list(join_sections(study, offers))
+    joined = list(join_sections(study, {item: offer for item, offer in offers.items() if item not in spared}))
     joined = add_keeps(composer, joined) if every_entry else joined
-    agenda.offers = settle.settled(composer, [*joined, *file_offers(inputs)], measure)
+    joined = [offer for offer in joined if not any(offer.items == one.items for one in restores)]
+    agenda.offers = list(
+        with_room(inputs, settle.settled(composer, [*restores, *joined, *file_offers(inputs)], measure))
+    )
     return agenda
 
 

@@ -25,8 +25,8 @@ def add_drafts(composer: Composer, offers: dict[Item, Offer], drafts: Sequence[D
     for draft in drafts:
         item = composer.study.by_ref[Ref(draft.file, draft.entry)]
         found = difference(item.text, draft.after)
-        if found.verdict == "differs":
-            rejected.append(Rejected(draft.file, draft.entry, found.reason))
+        if item.pinned or found.verdict == "differs":
+            rejected.append(Rejected(draft.file, draft.entry, "it is pinned" if item.pinned else found.reason))
             continue
         offer = composer.keep(item).changed(
             action="TRIM", category=Category.REWORDED, after=draft.after, reason=found.reason, author="draft",

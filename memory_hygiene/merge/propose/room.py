@@ -64,13 +64,15 @@ def _gives_way(earlier: Offer | None) -> bool:
     return not proposal.recommended and bool(proposal.after) and proposal.category in (*_DOUBTFUL, Category.DETAIL)
 
 
-def make_room(composer: Composer, offers: dict[Item, Offer], document: Document, size: int) -> str | None:
+def make_room(
+    composer: Composer, offers: dict[Item, Offer], document: Document, size: int, spared: Collection[Item]
+) -> str | None:
     """Add moves to `offers`, for a file that is left at `size`. Returns a remark if the target is out of reach."""
     study, host, limit = composer.study, composer.inputs.host, document.limit
-    if not limit or document.size * 100 < limit * NEARLY_FULL or document.damage or not document.loaded:
+    if not limit or max(document.size, size) * 100 < limit * NEARLY_FULL or document.damage or not document.loaded:
         return None
     goal, gap, start = limit * study.settings.target // 100, len(host.separator), size
-    relied_on = {cut.twin for offer in offers.values() for cut in offer.all_cuts}
+    relied_on = {cut.twin for offer in offers.values() for cut in offer.all_cuts} | {item.ref for item in spared}
     moves: dict[Item, Offer] = {}
     pointed = later = False
     for item in _candidates(composer, document, relied_on):

@@ -22,7 +22,7 @@ _STALE = (Category.EVENT, Category.STATUS, Category.PASSING, Category.EXPIRED, C
 def _is_plain(item: Item, offer: Offer | None) -> bool:
     """Whether an entry needs no decision of its own."""
     stale = not offer or all(cut.category in (*_STALE, Category.STAMP) for cut in offer.all_cuts)
-    return stale and not (item.suspect or item.masked.secrets or item.entry.link)
+    return stale and not (item.pinned or item.suspect or item.masked.secrets or item.entry.link)
 
 
 def _log_of(study: Study, item: Item) -> tuple[str, ...] | None:
