@@ -22,6 +22,8 @@ from memory_hygiene.state.journal import Journal
 from memory_hygiene.state.ledger import CACHE_FIELDS, Ledger
 from memory_hygiene.stores import registry
 from memory_hygiene.stores.base import EditableHost, Host
+from memory_hygiene.stores.beside import with_beside
+from memory_hygiene.stores.markdown.folders import real
 from memory_hygiene.text.tokens import Tokenizer, get_tokenizer
 
 if TYPE_CHECKING:
@@ -69,6 +71,7 @@ class StoreContext:
         self.folder = StateFolder(state_root(run.state_dir), path)
         self.history, self.journal = History(self.folder), Journal(self.folder)
         self.judge: Judge | None = None
+        self.elsewhere: set[Path] = set()  # the files beside it that another store of this run reports
 
     @property
     def options(self) -> str:
@@ -106,7 +109,8 @@ class StoreContext:
             ledger.unknown.pop(name, None)
 
     def load(self) -> Store:
-        return self.host.load(Path(self.path), self.settings)
+        store = self.host.load(Path(self.path), self.settings)
+        return with_beside(self.host, store, self.elsewhere) if isinstance(self.host, EditableHost) else store
 
     def study(self, store: Store, ledger: Ledger, judged: bool = False) -> Study:
         if judged and self.run.judge:
@@ -119,6 +123,9 @@ class StoreContext:
         judge = self.judge if judged else None
         study = study_store(self.host, store, self.settings, self.run.today, ledger, previous, judge, self.run.progress)
         study.interrupted, study.arguments = interrupted.id if interrupted else None, self.arguments
+        study.elsewhere = {
+            one.name for one in store.documents if one.role == "beside" and real(Path(str(one.path))) in self.elsewhere
+        }
         return study
 
 
@@ -126,10 +133,10 @@ def context_at(run: Run, path: str, host_name: str | None = None) -> StoreContex
     if remote := registry.remote_host(path):
         return StoreContext(run, remote, path, run.config.settings(f"{remote.name}:", path))
     typed = os.path.realpath(os.path.expanduser(path)) if "\0" not in path else path
-    host, real = registry.locate(path, host_name or run.config.settings(typed).host)
+    host, store = registry.locate(path, host_name or run.config.settings(typed).host)
     # The settings may name the store by its home, its folder or one of its files.
-    names = [name for name in run.config.stores if name in (typed, str(real)) or _is_part(name, real, host)]
-    return StoreContext(run, host, str(real), run.config.settings(*names))
+    names = [name for name in run.config.stores if name in (typed, str(store)) or _is_part(name, store, host)]
+    return StoreContext(run, host, str(store), run.config.settings(*names))
 
 
 def _is_part(name: str, store: Path, host: Host) -> bool:
@@ -144,6 +151,15 @@ def _emptied(run: Run) -> Iterator[StoreContext]:
             yield StoreContext(run, host, known, settings, named=False)
 
 
+def _together(contexts: list[StoreContext]) -> list[StoreContext]:
+    """A file that several stores load is reported by one: the store that is that file, or else the first."""
+    owners = {real(Path(context.path)): context for context in contexts}
+    for context in sorted(contexts, key=lambda one: one.host.is_project(Path(one.path))) if len(contexts) > 1 else ():
+        files = (real(file.path) for file in context.host.beside(Path(context.path)))
+        context.elsewhere = {file for file in files if owners.setdefault(file, context) is not context}
+    return contexts
+
+
 def find_contexts(run: Run, paths: Sequence[str]) -> tuple[list[StoreContext], list[str]]:
     """The named stores, else the configured ones, else this machine's; and what went wrong on the way."""
     contexts: dict[str, StoreContext] = {}
@@ -155,18 +171,18 @@ def find_contexts(run: Run, paths: Sequence[str]) -> tuple[list[StoreContext], l
         except HygieneError as error:
             problems.append(str(error))
     if not paths and not run.config.stores:
-        for host, real in registry.discover(run.config.settings().host, problems):
-            contexts[str(real)] = StoreContext(run, host, str(real), run.config.settings(), named=False)
+        for host, found in registry.discover(run.config.settings().host, problems):
+            contexts[str(found)] = StoreContext(run, host, str(found), run.config.settings(), named=False)
         contexts = {**contexts, **{one.path: one for one in _emptied(run) if one.path not in contexts}}
         if not contexts and not problems:
             problems.append("found no agent's memory on this machine. Give the path of a store.")
-    return list(contexts.values()), problems
+    return _together(list(contexts.values())), problems
 
 
 def editable_contexts(run: Run, path: str | None) -> list[StoreContext]:
     """The candidates for a command that works on one store."""
     if path is not None:
-        return [context_at(run, one) for one in registry.stores_in(path)]
+        return _together([context_at(run, one) for one in registry.stores_in(path)])
     contexts, problems = find_contexts(run, ())
     contexts = [context for context in contexts if isinstance(context.host, EditableHost)]
     if not contexts:

@@ -12,10 +12,12 @@ class HostRow(NamedTuple):
 
 # A path is tried on each in turn, so the most particular comes first.
 HOSTS = {
+    "codex": HostRow("codex.host.CodexHost", "codex.places.homes"),
+    "gemini": HostRow("gemini.host.GeminiHost", "gemini.places.stores"),
     "hermes": HostRow("hermes.host.HermesHost", "hermes.home.homes"),
     "export": HostRow("export.host.ExportHost"),
     "openclaw": HostRow("openclaw.host.OpenClawHost", "openclaw.places.workspaces"),
-    "claude-code": HostRow("claude_code.host.ClaudeCodeHost", "claude_code.places.memory_folders", "projects/*/memory"),
+    "claude-code": HostRow("claude_code.host.ClaudeCodeHost", "claude_code.places.stores", "projects/*/memory"),
     "markdown": HostRow("markdown.host.MarkdownHost"),
     "anthropic": HostRow("anthropic.host.AnthropicHost", remote=True),
 }

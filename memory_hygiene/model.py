@@ -8,8 +8,8 @@ from typing import Literal
 
 Span = tuple[int, int]
 Severity = Literal["error", "warning", "note"]
-HostName = Literal["hermes", "claude-code", "openclaw", "markdown", "export", "anthropic"]
-Role = Literal["memory", "user", "topic", "other"]
+HostName = Literal["hermes", "claude-code", "openclaw", "codex", "gemini", "markdown", "export", "anthropic"]
+Role = Literal["memory", "user", "topic", "beside", "other"]  # a file beside memory is scanned, and never tidied
 EntryKind = Literal["text", "item", "row", "code", "index"]
 Action = Literal["KEEP", "TRIM", "MOVE", "REMOVE"]
 Sameness = Literal["same", "differs", "unsure"]
@@ -78,6 +78,9 @@ class Document:
     role: Role = "other"
     loaded: bool = True  # in the prompt on every turn
     damage: Damage | None = None
+    lines: int = 0  # as the host counts them, where it has a `line_limit`
+    line_limit: int | None = None
+    generated: bool = False  # its host writes it anew, so it is never edited
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,9 +95,13 @@ class Store:
     problems: tuple[str, ...] = ()  # what could not be read: the audit is then incomplete
     remarks: tuple[str, ...] = ()  # what the reader of the report should know, such as a blind axis
     price_per_mtok: float | None = None
+    global_file: str | None = None  # the document that all of this host's projects load
 
     def document(self, name: str) -> Document | None:
         return next((document for document in self.documents if document.name == name), None)
+
+    def is_beside(self, name: str) -> bool:
+        return any(document.name == name and document.role == "beside" for document in self.documents)
 
     def with_role(self, role: Role) -> Document | None:
         return next((document for document in self.documents if document.role == role), None)

@@ -11,7 +11,18 @@ import pytest
 HERMES_PYTHON = os.environ.get("HERMES_TEST_PYTHON")
 OPENCLAW_BIN = os.environ.get("OPENCLAW_TEST_BIN")
 VOCABULARY = os.environ.get("TEST_VOCABULARY")
-FOREIGN = ("MEMORY_HYGIENE_", "HERMES_", "OPENCLAW_", "CLAUDE_", "ANTHROPIC_", "OPENAI_", "XDG_", "GIT_", "TIKTOKEN_")
+FOREIGN = (
+    "MEMORY_HYGIENE_",
+    "HERMES_",
+    "OPENCLAW_",
+    "CLAUDE_",
+    "CODEX_",
+    "ANTHROPIC_",
+    "OPENAI_",
+    "XDG_",
+    "GIT_",
+    "TIKTOKEN_",
+)
 
 
 def missing(reason):

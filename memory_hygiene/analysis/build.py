@@ -77,6 +77,7 @@ def read_store(
     """Mask and read each entry by itself. A remote store is only scanned for poison and secrets."""
     gated = pass_gate(store, ledger.purged, known)
     topics = {document.name for document in store.documents if document.role == "topic"}
+    beside = {document.name for document in store.documents if document.role == "beside"}
 
     def is_exempt(entry: Entry, text: str) -> bool:
         return host.remote or entry.kept_by_host or is_pointer(text)
@@ -84,20 +85,28 @@ def read_store(
     def analysed(pair: tuple[Entry, Masked]) -> tuple[Reading, tuple[poison.Threat, ...], Span | None]:
         entry, text = pair[0], pair[1].text
         reading = _UNREAD if is_exempt(entry, text) else read_entry(entry, text, today)
-        return reading, poison.scan(text), poison.routes_tool(text)
+        threats = poison.scan(text)
+        if entry.file in beside and not entry.loaded and entry.kind == "code":
+            # A note that quotes a prompt or a page is everyday, so there it takes a sure sign.
+            threats = tuple(one for one in threats if one.severity == "error" or one.rule == "hidden-text")
+        return reading, threats, poison.routes_tool(text)
 
     items: list[Item] = []
     ids = list(entry_ids((entry, masked.text) for entry, masked in gated.entries))
     if previous is not None:
         follow_masking(ledger, host, store, dict(zip(ids, gated.entries, strict=True)), previous)
-    for (entry, masked), entry_id, found in zip(gated.entries, ids, each(analysed, gated.entries), strict=True):
-        if len(items) % _PROGRESS_STEP == _PROGRESS_STEP - 1:
-            progress(f"Reading entry {len(items) + 1:,} of {len(gated.entries):,}")
+    results = zip(gated.entries, ids, each(analysed, gated.entries), strict=True)
+    for number, ((entry, masked), entry_id, found) in enumerate(results, 1):
+        if number % _PROGRESS_STEP == 0:
+            progress(f"Reading entry {number:,} of {len(gated.entries):,}")
         record = ledger.entries.get(entry_id) or EntryRecord(first_seen=today.isoformat())
         if "judged-sensitive" in record.get("kept", ()):
             record.pop("withheld", None)  # the owner has overruled the judge
         editable_wording = not is_exempt(entry, masked.text) and entry.file not in topics
-        items.append(Item(entry, masked, entry_id, *found, record, editable_wording))
+        item = Item(entry, masked, entry_id, *found, record, editable_wording, beside=entry.file in beside)
+        # Years of daily notes would swell the ledger, so of those only what is flagged becomes an item.
+        if entry.loaded or not item.beside or masked.secrets or item.suspect:
+            items.append(item)
     if judge:
         _ask(judge, items)
     for item in items:
@@ -105,7 +114,8 @@ def read_store(
             _withhold(item)
     editable = host if isinstance(host, EditableHost) else None
     snapshot = _snapshot(store, items, gated.gaps) if editable else {}
-    return Study(store, editable, settings, today, ledger, items, gated.gaps, gated.masker, snapshot)
+    scanned = {name: snapshot.pop(name) for name in list(snapshot) if name in beside}
+    return Study(store, editable, settings, today, ledger, items, gated.gaps, gated.masker, snapshot, scanned)
 
 
 def study_store(

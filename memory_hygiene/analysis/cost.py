@@ -44,12 +44,13 @@ def price(study: Study, findings: Iterable[Finding], tokenizer: Tokenizer, cache
         return used[key]
 
     files = dict.fromkeys((document.name for document in study.store.documents), 0)
+    masked_files = study.snapshot | study.scanned
     for item in study.items:
         item.tokens = count(item.entry.text, item.id)
         files[item.entry.file] += item.tokens
     for document in study.store.documents:
-        if document.name in study.snapshot:  # delimiters and headings are in the prompt too
-            files[document.name] = count(document.text, study.snapshot[document.name])
+        if document.name in masked_files:  # delimiters and headings are in the prompt too
+            files[document.name] = count(document.text, masked_files[document.name])
 
     stale: defaultdict[Ref, list[Span]] = defaultdict(list)
     for finding in findings:

@@ -32,6 +32,7 @@ class Item:
     record: EntryRecord
     may_edit_wording: bool  # false for a topic file, an entry that the host keeps, or our own pointer
     pinned: bool = False  # by its owner
+    beside: bool = False  # it stands in a file beside memory
     tokens: int = 0
     verdict: "Verdict | None" = None
 

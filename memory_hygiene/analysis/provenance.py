@@ -73,7 +73,7 @@ def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> N
     ]
     _inherit(study, [item for item in fresh if item.id not in known], gone)
     for item in fresh:
-        if merge_id := _removed_by(item, study.ledger.merges):
+        if not item.beside and (merge_id := _removed_by(item, study.ledger.merges)):
             item.record["returned"] = merge_id
     note_losses(study, gone, fresh)
 

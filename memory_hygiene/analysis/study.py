@@ -46,6 +46,8 @@ class Study:
     gaps: list[Gap]
     masker: Masker
     snapshot: dict[str, str]  # the masked files
+    scanned: dict[str, str] = field(default_factory=dict)  # likewise those beside memory, which no night keeps
+    elsewhere: set[str] = field(default_factory=set)  # those of them that another store reports
     surroundings: Surroundings = field(default_factory=Surroundings)
     host_findings: list[Finding] = field(default_factory=list)
     twins: list[Twins] = field(default_factory=list)
@@ -58,6 +60,10 @@ class Study:
     def __post_init__(self) -> None:
         self.by_ref = {item.ref: item for item in self.items}
         self.by_id = {item.id: item for item in self.items}
+
+    def snapshot_against(self, other: "Study") -> dict[str, str]:
+        """With the files beside memory that a merge changes, so that the history has what leaves them."""
+        return self.snapshot | {name: text for name, text in self.scanned.items() if other.scanned.get(name) != text}
 
     def restore_command(self, ids: Iterable[str]) -> str:
         flag = " --via-agent" if self.host and self.host.outside_write_cost else ""

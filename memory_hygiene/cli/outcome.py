@@ -35,7 +35,8 @@ def _without_poison(batch: Batch, files: dict[str, str]) -> dict[str, str]:
 def show_batch(screen: Screen, batch: Batch, after: Study, withhold: bool = False) -> None:
     """`withhold` hides what the plan hides, since an agent may be the reader."""
     before = batch.inputs.study
-    versions = [_without_poison(batch, one.snapshot) if withhold else one.snapshot for one in (before, after)]
+    versions = [before.snapshot_against(after), after.snapshot_against(before)]
+    versions = [_without_poison(batch, files) if withhold else files for files in versions]
     show_diff(screen, *versions)
     added: dict[str, list[str]] = {}
     for destination in (one for choice in batch.choices for one in choice.proposal.destinations):

@@ -41,7 +41,7 @@ def _show(headline: str, before: "Study", after: "Study", changes: bool, done: b
     screen = console.screen()
     screen.add((headline, "bold"))
     if changes:
-        show_diff(screen, before.snapshot, after.snapshot)
+        show_diff(screen, before.snapshot_against(after), after.snapshot_against(before))
     show_fill(screen, before, after, done)
     console.write(screen.take())
 

@@ -73,7 +73,8 @@ def allowed_note(study: Study, destination: Destination) -> Path:
     if folder is None:
         raise refusal(destination, "lies outside the folders that a merge may write to", _ELSEWHERE)
     hidden = any(part.startswith(".") for part in real.relative_to(folder).parts)
-    memory = {os.path.realpath(document.path) for document in study.store.documents if document.path}
+    documents = (one for one in study.store.documents if one.loaded or one.role != "beside")
+    memory = {os.path.realpath(document.path) for document in documents if document.path}
     if hidden or real.suffix != ".md" or real.stem.casefold() in _INSTRUCTIONS or str(real) in memory:
         raise refusal(destination, "is not a note: it could be the agent's memory, configuration or code")
     return real

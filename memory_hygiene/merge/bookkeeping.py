@@ -59,8 +59,8 @@ def write(
     produced = {entry_id: after.by_id[entry_id].record for entry_id in merge["produced"]}
     meta = JournalMeta(
         merge=merge,
-        before=before.snapshot,
-        after=after.snapshot,
+        before=before.snapshot_against(after),
+        after=after.snapshot_against(before),
         sightings=produced | answers["sightings"],
         kept_files=answers.get("kept_files", []),
         seen_losses=answers.get("seen_losses", []),

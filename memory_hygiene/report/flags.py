@@ -36,7 +36,7 @@ def _store(store: StoreAudit) -> Iterator[str]:
         tag = _TAGS.get(document.role, one_line(document.name))
         if document.limit:
             yield f"[{tag}] {document.size}/{document.limit} chars ({document.size * 100 // document.limit}%)"
-        elif document.role != "topic":
+        elif document.role not in ("topic", "beside"):
             yield f"[{tag}] {document.size} chars"
         yield from _lines(tag, store, by_file.pop(document.name, []))
     for file, findings in by_file.items():

@@ -25,7 +25,7 @@ def show_finding(screen: Screen, finding: Finding, rules: str = "") -> None:
 
 def _files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
     documents = [one for one in store.study.store.documents if one.raw is not None or one.entries]
-    shown = [one for one in documents if one.role != "topic"][:_SHOWN_FILES]
+    shown = [one for one in documents if one.role != "topic" and (one.loaded or one.role != "beside")][:_SHOWN_FILES]
     for document in shown:
         tokens = f"{'' if audit.exact else '~'}{store.cost.files[document.name]:,} tokens"
         details = f"  {words.counted(len(document.entries), 'entry', 'entries')}, {tokens}"

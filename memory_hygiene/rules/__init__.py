@@ -19,6 +19,7 @@ from memory_hygiene.text.inert import one_line
 EXCERPT_CHARS = 160
 _LEAD = 50  # of those, before the first offending word
 _WARNINGS_A_SECTION = 3
+_BESIDE_MEMORY = ("cut-off", "host-blocked")
 _NEVER_SILENT = ("secret", "injection", "hidden-text")  # an agent can approve a KEEP too, so these leave a note
 
 
@@ -58,12 +59,20 @@ def _calmed(study: Study, findings: list[Finding]) -> list[Finding]:
     return [replace(finding, severity="note") if at in quiet else finding for at, finding in enumerate(findings)]
 
 
+def _holds_beside_memory(study: Study, finding: Finding) -> bool:
+    """Such a file is not tidied, and one that several stores load is reported by one of them."""
+    unsafe = finding.group in ("trust", "sensitive") and (finding.severity != "note" or finding.rule == "secret")
+    return finding.file not in study.elsewhere and (unsafe or finding.rule in _BESIDE_MEMORY)
+
+
 def run_rules(study: Study) -> list[Finding]:
     """Every finding that the settings and the owner's KEEPs leave standing, in file order."""
     findings = []
     for name in GROUP_OF:
         level = study.settings.severity.get(name)
         for finding in rule_named(name).check(study) if level != "off" else ():
+            if finding.file in study.scanned and not _holds_beside_memory(study, finding):
+                continue
             if not is_declined(study, finding):
                 findings.append(_placed(study, replace(finding, severity=cast(Severity, level)) if level else finding))
             elif finding.severity == "error" and name in _NEVER_SILENT:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from memory_hygiene.config import Settings
 from memory_hygiene.errors import UsageError
@@ -45,6 +45,15 @@ class Surroundings:
     remarks: tuple[str, ...] = ()  # what could not be read
 
 
+class Beside(NamedTuple):
+    """A file that the agent reads besides its memory, such as SOUL.md or a daily note. It need not exist."""
+
+    path: Path
+    loaded: bool = True  # in the prompt on every turn
+    generated: bool = False
+    is_global: bool = False  # where a rule for all of this host's projects belongs
+
+
 def absent_topic(name: str, path: Path | None) -> Document:
     """Stands for a file that a store no longer has. Only a topic file can go."""
     return Document(name, path, None, "", (), 0, role="topic", loaded=False)
@@ -63,6 +72,18 @@ class Host(ABC):
     @abstractmethod
     def load(self, path: Path, settings: Settings) -> Store:
         """Read the store at a path that `detect` gave. Raises UnreadableError."""
+
+    def beside(self, path: Path) -> Iterable[Beside]:
+        """The files that are scanned with the store at `path`."""
+        return ()
+
+    def is_project(self, path: Path) -> bool:
+        """Whether the store holds for one project or job, and not for all that its owner does."""
+        return True
+
+    def in_prompt(self, path: Path, settings: Settings) -> list[Document]:
+        """The store's own files that are loaded on every turn."""
+        return [document for document in self.load(path, settings).documents if document.loaded]
 
     def findings(self, store: Store) -> Iterable[Finding]:
         """The `loading` findings that only this host knows. Messages quote no memory."""

@@ -35,13 +35,15 @@ def host_of_emptied(folder: Path, host: str | None = None) -> Host | None:
 
 
 def stores_in(path: str) -> list[str]:
-    """The stores that a path stands for: itself, but for the folder that holds all of Claude Code's projects."""
+    """The stores that a path stands for: itself, but for the folder that holds all of a host's projects."""
     folder = Path(os.path.abspath(os.path.expanduser(path)))
+    if folder.name == ".gemini":
+        return [str(one) for one in _imported("gemini.places.stores")(folder)] or [path]
     if folder.name != "projects" and not os.path.isdir(folder / "projects"):
         return [path]
-    from memory_hygiene.stores.claude_code.places import projects_under
+    from memory_hygiene.stores.claude_code.places import stores_under
 
-    return [str(one) for one in projects_under(folder)] or [path]
+    return [str(one) for one in stores_under(folder)] or [path]
 
 
 def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
@@ -60,7 +62,7 @@ def locate(path: str, host: str | None = None) -> tuple[Host, Path]:
         raise UnreadableError(f"cannot read {path}: {error.strerror}", "Check its owner and permissions.") from None
     raise UnreadableError(
         f"found no {f'{host} ' if host else ''}memory in {path}",
-        "Name a Hermes home, a Claude Code memory folder, an OpenClaw workspace, Markdown or a JSON export.",
+        "Name an agent's home, workspace or memory folder, Markdown or a JSON export.",
     )
 
 

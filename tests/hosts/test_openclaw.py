@@ -13,7 +13,7 @@ def store(tmp_path):
 
 def test_the_settings_give_the_budget_and_the_middle_is_named(store):
     result = audited(store.parent, expect=1)
-    assert [one["limit"] for one in result["files"]] == [1200, 1200]
+    assert [one["limit"] for one in result["files"][:2]] == [1200, 1200]
     (cut,) = [one for one in result["findings"] if one["rule"] == "cut-off"]
     assert [one["entry"] for one in cut["related"]] == [14, 15, 16]
     merge_all(store)

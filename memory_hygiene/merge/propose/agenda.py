@@ -122,6 +122,7 @@ def propose(
         f"{name} is not valid UTF-8, so it is left alone. `audit` says how to convert it." for name in sorted(damaged)
     ]
     agenda.remarks += _unanswered(inputs)
+    damaged |= {document.name for document in study.store.documents if document.generated}
     found = {item: cuts for item in study.items if (cuts := [cut for flag in inputs.flags(item) for cut in flag.cuts])}
     leaving = dedupe.keep_one_copy(study, found)
 

@@ -48,6 +48,6 @@ def is_recommended(file: str, item: Item | None, cuts: Sequence[Cut], doubted_se
     A cut is `proven` for an exact or filler-only repeat whose copy stays loaded, for two independent signs that text
     is over, for a date on a rule, and for a fault in a file's form. Everything else is the owner's call.
     """
-    if doubted_secret or (cuts and is_instructions(file)):
+    if doubted_secret or (cuts and (is_instructions(file) or (item and item.beside))):
         return False
     return all(cut.proven and _is_safe(item, cut) for cut in cuts)

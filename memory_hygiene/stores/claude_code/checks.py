@@ -26,7 +26,11 @@ def lost_lines(index: Document, measured: Measure) -> Iterator[Finding]:
 
 def few_lines_left(index: Document, measured: Measure) -> Iterator[Finding]:
     """The size rule sees only characters, and short lines reach the other limit first."""
-    if _NEAR * MAX_LINES <= measured.lines <= MAX_LINES and index.size < _NEAR * (index.limit or MAX_UNITS):
+    if (
+        index.line_limit
+        and _NEAR * MAX_LINES <= measured.lines <= MAX_LINES
+        and index.size < _NEAR * (index.limit or MAX_UNITS)
+    ):
         message = f"Nearly full: {measured.lines} of the {MAX_LINES} lines that Claude Code loads."
         yield Finding("near-ceiling", "warning", index.name, message)
 
@@ -35,7 +39,9 @@ def long_lines(index: Document) -> Iterator[Finding]:
     lines = index.text.split("\n")
     for entry in index.entries:
         if entry.kind == "index" and (length := len(lines[entry.line - 1].rstrip())) >= _LONG:
-            severity: Severity = "warning" if length >= _TOO_LONG and 2 * index.size >= (index.limit or 0) else "note"
+            severity: Severity = (
+                "warning" if length >= _TOO_LONG and 2 * index.size >= (index.limit or MAX_UNITS) else "note"
+            )
             message = f"{length:,} characters. Keep an index line under {_LONG}, and its detail in the topic file."
             yield Finding("entry-length", severity, index.name, message, entry.number, entry.line)
 

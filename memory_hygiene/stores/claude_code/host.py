@@ -7,10 +7,12 @@ from pathlib import Path
 
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Document, Edit, Finding, HostName, Store
-from memory_hygiene.stores.claude_code import checks
+from memory_hygiene.stores.base import Beside
+from memory_hygiene.stores.claude_code import checks, places
 from memory_hygiene.stores.claude_code.index import MAX_LINES, MAX_UNITS, measure
 from memory_hygiene.stores.claude_code.links import leading_link, mentions
-from memory_hygiene.stores.claude_code.places import FOLDER, has_markdown, is_memory_folder
+from memory_hygiene.stores.claude_code.places import FOLDER, config_folders, has_markdown, is_memory_folder
+from memory_hygiene.stores.claude_code.projects import project_of
 from memory_hygiene.stores.files import decode
 from memory_hygiene.stores.markdown.folders import MEMORY, own_files, real
 from memory_hygiene.stores.markdown.host import MarkdownHost, unread
@@ -21,8 +23,12 @@ from memory_hygiene.stores.markdown.wording import tidy
 
 class ClaudeCodeHost(MarkdownHost):
     name: HostName = "claude-code"
+    max_lines: int | None = MAX_LINES
+    max_units: int | None = MAX_UNITS
 
     def detect(self, path: Path, forced: bool = False) -> Path | None:
+        if not self.is_project(named := real(path.parent) / path.name):
+            return next(iter(places.global_store(named.parent)), named)
         folder = real(path.parent if path.name == MEMORY else path)
         if is_memory_folder(folder):
             return folder
@@ -34,10 +40,32 @@ class ClaudeCodeHost(MarkdownHost):
             return inner if os.path.isdir(inner) and not os.path.lexists(folder / MEMORY) else folder
         return None
 
+    def is_project(self, path: Path) -> bool:
+        return not (path.name in (places.INSTRUCTIONS, places.RULES) and path.parent in map(real, config_folders()))
+
+    def project_of(self, path: Path) -> Path | None:
+        is_own = any(real(config) in path.parents for config in config_folders())
+        if path.parent.name in places.AGENT_MEMORY:
+            return None if is_own else path.parents[2]
+        return project_of(path) if is_own else None
+
+    def beside(self, path: Path) -> list[Beside]:
+        return places.instruction_files(path, self.project_of(path))
+
+    def _index(self, path: Path, settings: Settings) -> Document:
+        return replace(
+            unread(path, MEMORY, "memory", settings.memory_limit or self.max_units), line_limit=self.max_lines
+        )
+
+    def in_prompt(self, path: Path, settings: Settings) -> list[Document]:
+        return list(self._read([self._index(path, settings)], [])) if self.is_project(path) else []
+
     def load(self, path: Path, settings: Settings) -> Store:
+        if not self.is_project(path):
+            return Store(str(path), self.name, path.parent, ())
         problems: list[str] = []
         remarks: list[str] = []
-        wanted = [unread(path, MEMORY, "memory", settings.memory_limit or MAX_UNITS)]
+        wanted = [self._index(path, settings)]
         for name in own_files(path, settings.destinations, problems, remarks):
             if name == MEMORY:
                 continue
@@ -53,13 +81,13 @@ class ClaudeCodeHost(MarkdownHost):
         if document.name != MEMORY:
             return replace(document, size=units(as_read(document)))
         root = Path(str(document.path)).parent
-        _, size, lost, comments = measure(document)
+        lines, size, lost, comments = measure(document)
         entries = []
         for entry in document.entries:
             if entry.kind == "item" and (link := leading_link(entry.text, root)):
                 entry = replace(entry, kind="index", link=link)
             entries.append(replace(entry, loaded=False) if entry.span in comments else entry)
-        return replace(document, size=size, entries=without(entries, lost))
+        return replace(document, size=size, lines=lines, entries=without(entries, lost))
 
     def findings(self, store: Store) -> Iterator[Finding]:
         if (index := store.document(MEMORY)) and store.root:

@@ -32,7 +32,7 @@ def measure(document: Document) -> Measure:
     filled = [start for start, line in lines.items() if line.strip()]
     shown = [(start, line) for start, line in lines.items() if filled and filled[0] <= start <= filled[-1]]
     size = units("".join(line for _, line in shown).strip())
-    cut = _first_lost(shown, size)
+    cut = _first_lost(shown, size) if document.line_limit else None
     lost = None if cut is None else (cut, len(text.rstrip()))
     return Measure(len(shown), size, lost, frozenset(block.span for block in hidden))
 

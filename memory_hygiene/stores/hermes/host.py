@@ -10,7 +10,7 @@ from pathlib import Path
 from memory_hygiene.config import Settings
 from memory_hygiene.errors import RefusedError, UnreadableError
 from memory_hygiene.model import Document, Edit, Entry, Finding, Store
-from memory_hygiene.stores.base import EditableHost, Surroundings
+from memory_hygiene.stores.base import Beside, EditableHost, Surroundings
 from memory_hygiene.stores.files import decode, line_end, read_bytes
 from memory_hygiene.stores.hermes import batch, format, home
 from memory_hygiene.stores.hermes.lock import locked
@@ -23,7 +23,15 @@ _KEYS = {
     "memory": ("memory_char_limit", 2200, "memory_enabled"),
     "user": ("user_char_limit", 1375, "user_profile_enabled"),
 }
+_CONTEXT_FILES = ("SOUL.md", ".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md")
 _PLACEHOLDER = "[BLOCKED:"  # how Hermes marks an entry that it hid. It does not scan one that starts so.
+
+
+def _markdown() -> EditableHost:
+    """For the files beside memory. Its parser is slow to import."""
+    from memory_hygiene.stores.markdown.host import MarkdownHost
+
+    return MarkdownHost()
 
 
 def _has_bom(raw: bytes | None) -> bool:
@@ -69,7 +77,17 @@ class HermesHost(EditableHost):
         problems += config.problems
         return Store(str(path), self.name, root, tuple(documents), problems=tuple(problems), remarks=tuple(remarks))
 
+    def is_project(self, path: Path) -> bool:
+        return False
+
+    def beside(self, path: Path) -> list[Beside]:
+        """Hermes reads all but SOUL.md from the folder that it works in, which may be its home."""
+        names = _CONTEXT_FILES if (path / home.MEMORIES).is_dir() else ()
+        return [Beside(path / name, loaded=name == "SOUL.md") for name in names]
+
     def parse(self, document: Document, raw: bytes | None) -> Document:
+        if document.role == "beside":
+            return _markdown().parse(document, raw)
         text, damage = decode(raw)
         bom = "\ufeff" if _has_bom(raw) else ""
         entries: list[Entry] = []
@@ -95,9 +113,10 @@ class HermesHost(EditableHost):
                 yield Finding("host-blocked", "warning", document.name, message, entry.number)
 
     def render(self, store: Store, edits: Sequence[Edit]) -> dict[str, bytes | None]:
-        rendered: dict[str, bytes | None] = {}
+        beside = [edit for edit in edits if store.is_beside(edit.file)]
+        rendered = _markdown().render(store, beside) if beside else {}
         for document in store.documents:
-            if own := [edit for edit in edits if edit.file == document.name]:
+            if document.name not in rendered and (own := [edit for edit in edits if edit.file == document.name]):
                 if document.damage:
                     raise RefusedError(f"{document.name} is not valid UTF-8", "Convert it first; audit says how.")
                 text = format.DELIMITER.join(format.edited(document.entries, own))
@@ -108,6 +127,8 @@ class HermesHost(EditableHost):
         config, calls = home.Configuration(store.root or Path(store.path)), []
         for document in gainers_first(store.documents, edits):
             if own := [edit for edit in edits if edit.file == document.name]:
+                if document.role == "beside":
+                    raise RefusedError(f"Hermes's memory tool cannot edit {document.name}", "Leave out --via-agent.")
                 key, default, _ = _KEYS[document.role]
                 calls += batch.calls(document, own, config.limit(key) or default)
         return "\n".join(json.dumps(call, ensure_ascii=False) for call in calls)

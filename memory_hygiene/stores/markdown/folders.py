@@ -42,6 +42,10 @@ def is_locked(folder: Path) -> bool:
     return False
 
 
+def has_text(path: Path) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0
+
+
 def peek(path: Path) -> str:
     """The text of a file that is only a sign of its host. Detection never fails."""
     try:
@@ -70,6 +74,11 @@ def walk(root: Path, problems: list[str]) -> Iterator[str]:
         for name in sorted(names, key=lambda name: (name not in ROLES, name)):
             if is_markdown(name) and not name.startswith(".") and not _is_report(Path(folder, name)):
                 yield Path(folder, name).relative_to(root).as_posix()
+
+
+def markdown_in(folder: Path) -> list[Path]:
+    """At any depth. A folder that cannot be listed gives a file that cannot be read, so that the audit says so."""
+    return [folder / "*.md"] if is_locked(folder) else [folder / name for name in walk(folder, [])]
 
 
 def own_files(root: Path, folders: Folders, problems: list[str], remarks: list[str]) -> list[str]:

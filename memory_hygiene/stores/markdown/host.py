@@ -1,14 +1,16 @@
 """Any Markdown file or folder, and all that the hosts which keep Markdown have in common."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from memory_hygiene.config import Settings
 from memory_hygiene.errors import RefusedError, UnreadableError
-from memory_hygiene.model import Document, Edit, HostName, Role, Store
+from memory_hygiene.model import Document, Edit, Finding, HostName, Role, Store
 from memory_hygiene.stores.base import EditableHost, Surroundings
+from memory_hygiene.stores.codex.budget import lost_instructions
+from memory_hygiene.stores.codex.places import INSTRUCTIONS
 from memory_hygiene.stores.files import decode, read_bytes
 from memory_hygiene.stores.markdown.entries import Dialect, read_entries
 from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, is_markdown, own_files, real, walk
@@ -59,6 +61,14 @@ class MarkdownHost(EditableHost):
             raise UnreadableError(f"{path} has no Markdown to audit", " ".join([*remarks, "Name a Markdown file."]))
         return Store(str(path), self.name, root, documents, problems=tuple(problems), remarks=tuple(remarks))
 
+    def is_project(self, path: Path) -> bool:
+        return path.name not in ROLES and not os.path.isfile(path / MEMORY)
+
+    def findings(self, store: Store) -> Iterator[Finding]:
+        for document in store.documents:
+            if document.path and document.path.name in INSTRUCTIONS:
+                yield from lost_instructions(document)
+
     def _read(self, wanted: Iterable[Document], problems: list[str]) -> tuple[Document, ...]:
         """A file that cannot be read adds to `problems`, unless it leaves no store to speak of."""
         documents, errors = [], []
@@ -77,6 +87,8 @@ class MarkdownHost(EditableHost):
     def parse(self, document: Document, raw: bytes | None) -> Document:
         text, damage = decode(raw)
         entries = tuple(read_entries(document.name, text, self.dialect))
+        if document.role == "beside":
+            entries = tuple(replace(entry, kept_by_host=True) for entry in entries)
         if not document.loaded:
             entries = tuple(replace(entry, loaded=False) for entry in entries)
         return replace(document, raw=raw, text=text, entries=entries, size=len(text), damage=damage)
@@ -87,6 +99,8 @@ class MarkdownHost(EditableHost):
             document = store.document(name)
             if document is None:
                 raise RefusedError("an edit names a file that is not in the store", "Make a new plan.")
+            if document.generated:
+                raise RefusedError(f"{name} is written by its host, so it is never edited", "Leave that change out.")
             rendered[name] = rewrite(document, [edit for edit in edits if edit.file == name], self.dialect)
         return rendered
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Document, Finding, HostName, Store
-from memory_hygiene.stores.base import Surroundings
-from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, names_in, peek, real
+from memory_hygiene.stores.base import Beside, Surroundings
+from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, markdown_in, names_in, peek, real
 from memory_hygiene.stores.markdown.host import MarkdownHost
 from memory_hygiene.stores.markdown.loading import as_read, cut_off, units, without
 from memory_hygiene.stores.notes import read_passages
@@ -19,6 +19,7 @@ from memory_hygiene.stores.openclaw.markers import MARKER, OpenClawDialect
 from memory_hygiene.stores.openclaw.places import DAILY, daily_notes, is_configured, signs
 from memory_hygiene.stores.skills import read_skills
 
+_BOOTSTRAP = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "TOOLS.md", "HEARTBEAT.md", "BOOTSTRAP.md")
 _SKILLS = "skills"
 _RECENT_DAYS = 7
 
@@ -60,6 +61,13 @@ class OpenClawHost(MarkdownHost):
         present = [name for name in personal if os.path.lexists(path / name)]
         documents = self._read(planned(path, agent_of(path, problems), settings, present), problems)
         return Store(str(path), self.name, path, documents, problems=tuple(problems))
+
+    def is_project(self, path: Path) -> bool:
+        return False
+
+    def beside(self, path: Path) -> list[Beside]:
+        on_demand = [path / "BOOT.md", path / "DREAMS.md", *markdown_in(path / DAILY)]
+        return [*(Beside(path / name) for name in _BOOTSTRAP), *(Beside(file, loaded=False) for file in on_demand)]
 
     def parse(self, document: Document, raw: bytes | None) -> Document:
         document = super().parse(document, raw)

@@ -1,0 +1,1 @@
+"""Codex CLI: the memory that it generates, and the AGENTS.md files that it loads."""
