@@ -21,7 +21,7 @@ RULE_GROUPS: dict[str, tuple[str, ...]] = {
     "size": ("over-ceiling", "near-ceiling", "entry-count", "entry-length"),
     "loading": (
         "invalid-utf8", "cut-off", "interrupted-merge", "host-blocked", "malformed", "dead-link", "orphan",
-        "staged-write",
+        "staged-write", "not-loaded", "load-at-risk",
     ),
     "stale": (
         "date-stamp", "history-word", "status", "debris", "procedure", "expired", "dead-reference", "unused",

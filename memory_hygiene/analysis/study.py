@@ -66,7 +66,7 @@ class Study:
         return self.snapshot | {name: text for name, text in self.scanned.items() if other.scanned.get(name) != text}
 
     def restore_command(self, ids: Iterable[str]) -> str:
-        flag = " --via-agent" if self.host and self.host.outside_write_cost else ""
+        flag = " --via-agent" if self.host and self.host.write_risks(self.store, {}).doubt else ""
         return f"memory-hygiene restore {self.arguments} {' '.join(f'--id {one}' for one in ids)}{flag}"
 
     def editable_items(self) -> Iterator[Item]:

@@ -40,8 +40,9 @@ def merge(
         remedy = "In a script, run `memory-hygiene plan --out FILE`, then `memory-hygiene apply FILE --approve p1,p3`."
         raise UsageError("merge needs a terminal, so nothing was changed", remedy)
     from memory_hygiene.cli.walk import walk
+    from memory_hygiene.merge.writer import is_in_doubt
 
     context = chosen_context(run, path)
-    via_agent = via_agent or (bool(context.editable.outside_write_cost) and not direct)
+    via_agent = via_agent or (not direct and is_in_doubt(context))
     if applied := walk(context, direct, via_agent):
         show_outcome(applied)

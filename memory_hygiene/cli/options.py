@@ -35,5 +35,5 @@ UserLimitOption = Annotated[int | None, typer.Option(metavar="N", help="The ceil
 MaxEntriesOption = Annotated[int | None, typer.Option(metavar="N", help="Note a file with more entries. Default: 5.")]
 MaxEntryCharsOption = Annotated[int | None, typer.Option(metavar="N", help="Flag a longer entry. Default: 400.")]
 TargetOption = Annotated[int | None, typer.Option(metavar="PERCENT", help="Make room down to this fill. Default: 80.")]
-DirectOption = Annotated[bool, typer.Option("--direct", help="Write even where an outside edit has a cost (OpenClaw).")]
+DirectOption = Annotated[bool, typer.Option("--direct", help="Write the memory files, and not through the agent.")]
 ViaAgentOption = Annotated[bool, typer.Option("--via-agent", help="Print the memory edits for the agent to make.")]

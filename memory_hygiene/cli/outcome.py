@@ -7,6 +7,7 @@ from memory_hygiene.analysis.gate import WITHHELD
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.merge.commit import Applied
 from memory_hygiene.merge.edits.batch import Batch
+from memory_hygiene.model import GROUP_OF
 from memory_hygiene.report.changes import show_diff
 from memory_hygiene.report.screen import Screen
 from memory_hygiene.text.inert import one_line
@@ -73,8 +74,16 @@ def show_applied(screen: Screen, applied: Applied) -> None:
         screen.add(("Retrieval test passed:", "good"))
         for path in dict.fromkeys(passed):
             screen.add(path, indent=2, hang=2)
-    if any("secret" in one.offer.proposal.rules and one.proposal.action != "KEEP" for one in applied.batch.choices):
+    answered = {
+        rule for one in applied.batch.choices if one.proposal.action != "KEEP" for rule in one.offer.proposal.rules
+    }
+    if "secret" in answered:
         screen.add(("Rotate each secret that was in memory: ", "warning"), "the model's provider has seen it.")
+    if context.editable.advice_on_removal and any(GROUP_OF.get(rule) in ("sensitive", "trust") for rule in answered):
+        screen.add((context.editable.advice_on_removal, "warning"))
+    for finding in applied.before.host_findings:
+        if finding.rule in ("not-loaded", "load-at-risk"):  # no merge mends these
+            screen.add((f"{one_line(finding.file)}: ", "warning"), finding.message, hang=2)
     if any(one.limit and one.size > one.limit for one in applied.after.store.documents):
         screen.command(
             "Still over its ceiling. To see what else could go: ", f"memory-hygiene merge {context.arguments}"
@@ -84,4 +93,6 @@ def show_applied(screen: Screen, applied: Applied) -> None:
     if applied.agent_edits is not None:
         screen.blank()
         screen.add("Memory itself is unchanged. Give the agent these edits, and the next audit closes the merge.")
+        if context.editable.advice_on_edits:
+            screen.add(context.editable.advice_on_edits)
         screen.blank()

@@ -46,6 +46,12 @@ def _show(headline: str, before: "Study", after: "Study", changes: bool, done: b
     console.write(screen.take())
 
 
+def _hand_over(context: "StoreContext", edits: str, then: str = "") -> None:
+    said = ("Memory is unchanged. Give the agent these edits.", context.editable.advice_on_edits, then)
+    console.tell(" ".join(filter(None, said)))
+    console.write(edits.rstrip("\n") + "\n")
+
+
 def undo(
     path: PathArgument = None,
     merge_id: MergeOption = None,
@@ -64,6 +70,7 @@ def undo(
       memory-hygiene undo ~/.hermes --merge 2026-12-25-1 --yes
     """
     from memory_hygiene.cli.keys import confirm
+    from memory_hygiene.context import quoted
     from memory_hygiene.history import undo as reversing
     from memory_hygiene.merge import bookkeeping
 
@@ -76,7 +83,13 @@ def undo(
         if not confirm("undo it", "Add --yes."):
             return
     undone = reversing.undo(context, merge_id, direct)
+    if undone.agent_edits:
+        again = f"memory-hygiene undo {context.arguments} --merge {undone.merge['id']}"
+        _hand_over(context, undone.agent_edits, f"When it has made them, finish with: {again}")
+        return
     _show(f"Merge {undone.merge['id']} is undone.", undone.before, undone.after, changes=False)
+    for note in undone.notes_left:
+        console.say(f"The moved text also stays in {quoted(str(note))}, because the agent has written there since.")
 
 
 def recover(
@@ -209,12 +222,12 @@ def restore(
     """
     from memory_hygiene.history import restore as restoring
 
-    restored = restoring.restore(_context(path, host, config, state_dir, now), ids or [], text, direct, via_agent)
+    context = _context(path, host, config, state_dir, now)
+    restored = restoring.restore(context, ids or [], text, direct, via_agent)
     if restored.agent_edits is None:
         _show("Restored.", restored.before, restored.after, changes=True)
     else:
-        console.tell("Memory is unchanged. Give the agent these edits.")
-        console.write(restored.agent_edits.rstrip("\n") + "\n")
+        _hand_over(context, restored.agent_edits)
 
 
 def purge(

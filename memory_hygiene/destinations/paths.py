@@ -41,8 +41,8 @@ def note_path(study: Study, kind: DestinationKind, subject: str, day: date | Non
     if kind == "postmortem" and (folders.postmortems or not daily):
         return f"{(folders.postmortems or 'notes/postmortems').rstrip('/')}/{day or study.today}-{name}.md"
     if kind in ("postmortem", "handoff"):
-        if daily:
-            return f"{daily}/{day or study.today}.md"
+        if study.host and daily:
+            return study.host.daily_note(study.store, day or study.today)
         return f"{folders.handoff.rstrip('/')}/session_handoff_{study.today}.md"
     folder = folders.facts if kind == "fact" else folders.project or "projects"
     return f"{folder.rstrip('/')}/{name}{'-notes' * (name in _INSTRUCTIONS)}.md"

@@ -8,7 +8,7 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.history.reinstate import reinstated
-from memory_hygiene.merge import bookkeeping
+from memory_hygiene.merge import bookkeeping, writer
 from memory_hygiene.merge.departures import Departure, contains, departures
 from memory_hygiene.merge.edits.batch import check_ceilings
 from memory_hygiene.merge.mending import Mend, appending, as_sentences, heirs_of, is_masked, lost_clauses, mend_for
@@ -126,11 +126,9 @@ def restore(context: StoreContext, ids: Sequence[str], text: str | None, direct:
                 Change(one.path, live.get(one.name), one.raw, True, host.separator) for one in documents if one.path
             ]
             after = bookkeeping.outcome_of(context, study, changes)
-            if via_agent:
+            if writer.goes_to_agent(study, changes, direct, via_agent):
                 edits += [appending(host, study.store, one.entry, text) for one, text in whole.items()]
-                return Restored(study, after, bookkeeping.edits_for_agent(study, edits))
-            remedy = "Use --via-agent to have the agent make the edit, or --direct to accept that."
-            bookkeeping.guard_outside_write(context, direct, remedy)
+                return Restored(study, after, writer.for_agent(study, changes, host.agent_edits(study.store, edits)))
             _record(context, study, after, {one: mend.text for one, mend in mends.items()} | whole, changes)
         bookkeeping.finish(context)
     return Restored(study, after)

@@ -11,7 +11,7 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError, UsageError
-from memory_hygiene.merge import bookkeeping
+from memory_hygiene.merge import bookkeeping, writer
 from memory_hygiene.merge.bookkeeping import meta_of
 from memory_hygiene.merge.edits.layout import lay_out
 from memory_hygiene.model import Edit
@@ -19,6 +19,7 @@ from memory_hygiene.state.journal import Change, Record
 from memory_hygiene.state.ledger import Answers, EntryRecord, Merge
 from memory_hygiene.state.threeway import ConflictError, rebase
 from memory_hygiene.stores.files import decode, read_bytes
+from memory_hygiene.stores.markdown.instructions import instructions
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.pointer import is_pointer, leads_to
 
@@ -30,6 +31,8 @@ class Undone:
     after: Study
     changes: list[Change]
     record: Record
+    notes_left: list[Path]
+    agent_edits: str | None = None  # what the agent must do first. Nothing is undone until then
 
 
 def _known_merges(context: StoreContext) -> list[Merge]:
@@ -104,6 +107,9 @@ def preview(context: StoreContext, merge_id: str | None) -> Undone:
         if decode(change.before)[1]:
             raise RefusedError(f"{change.path} is no longer valid UTF-8", "Convert it, and undo again.")
     before = context.study(context.load(), context.ledger())
+    # A note that the agent has written to since is its own now. The moved text does no harm there.
+    left = [one for one in changes if not one.memory and writer.risks_of(before, [one]).outside]
+    changes = [one for one in changes if one not in left]
     after = bookkeeping.outcome_of(context, before, changes)
     # What a judge called sensitive has to be withheld from the moment that it is back.
     if withheld := {key: one for key, one in _former_records(context, record, after).items() if one.get("withheld")}:
@@ -113,7 +119,21 @@ def preview(context: StoreContext, merge_id: str | None) -> Undone:
         pointing = {document.path: document.raw for document in lay_out(context.editable, after.store, pointers)}
         changes = [replace(change, after=pointing.get(change.path, change.after)) for change in changes]
         after = bookkeeping.outcome_of(context, before, changes)
-    return Undone(merge, before, after, changes, record)
+    return Undone(merge, before, after, changes, record, [one.path for one in left])
+
+
+def _agent_edits(undone: Undone, direct: bool) -> str | None:
+    study, changes = undone.before, [one for one in undone.changes if one.memory and one.before != one.after]
+    if doubt := writer.risks_of(study, changes).doubt:
+        # A merge that was written from outside has paid that cost already.
+        if meta_of(undone.record).get("left_to_agent") and not direct:
+            raise RefusedError(doubt, "Repeat with --direct to accept that.")
+        return None
+    if not writer.goes_to_agent(study, changes, direct, via_agent=False):
+        return None
+    wanted = {change.path: change.after for change in changes}
+    files = {one.name: wanted[one.path] for one in study.store.documents if one.path and one.path in wanted}
+    return writer.for_agent(study, changes, instructions(study.store, files))
 
 
 def undo(context: StoreContext, merge_id: str | None = None, direct: bool = False) -> Undone:
@@ -121,9 +141,8 @@ def undo(context: StoreContext, merge_id: str | None = None, direct: bool = Fals
         with bookkeeping.host_lock(context):
             undone = preview(context, merge_id)
             record = undone.record
-            # A merge that was written from outside has paid that cost already.
-            if meta_of(record).get("left_to_agent") and any(change.memory for change in undone.changes):
-                bookkeeping.guard_outside_write(context, direct, "Repeat with --direct to accept that.")
+            if edits := _agent_edits(undone, direct):
+                return replace(undone, agent_edits=edits)
             merge = bookkeeping.new_merge(context, undone.before.ledger, "undo")
             merge["plan"] = undone.merge["id"]
             answers = Answers(sightings=_former_records(context, record, undone.after))

@@ -1,6 +1,5 @@
 """Writes a batch through the journal, and then the ledger and the history. After a crash, `recover` resumes here."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -11,12 +10,11 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.errors import HygieneError, RefusedError
 from memory_hygiene.merge.edits.layout import store_with
-from memory_hygiene.model import Edit, Store
+from memory_hygiene.model import Store
 from memory_hygiene.night.news import note_size
 from memory_hygiene.report.decisions import merge_message
 from memory_hygiene.state.journal import Change, Record, UnfinishedError
 from memory_hygiene.state.ledger import Answers, JournalMeta, Ledger, Merge, PinChanges
-from memory_hygiene.text.inert import visible_json
 
 
 def new_merge(context: StoreContext, ledger: Ledger, kind: Literal["merge", "undo", "restore"]) -> Merge:
@@ -160,21 +158,3 @@ def settle(context: StoreContext) -> None:
     if context.journal.interrupted():
         with changing(context):
             pass
-
-
-def guard_outside_write(context: StoreContext, direct: bool, remedy: str) -> None:
-    if (cost := context.editable.outside_write_cost) and not direct:
-        raise RefusedError(cost, remedy)
-
-
-def edits_for_agent(study: Study, edits: Sequence[Edit]) -> str:
-    text = study.host.agent_edits(study.store, edits) if study.host else ""
-    values = [secret.value for item in study.items for secret in item.masked.secrets]
-    values += [secret.value for gap in study.gaps for secret in gap.masked.secrets]
-    values += [secret.value for edit in edits for secret in study.masker(edit.text or "").secrets]
-    values += [item.entry.text for item in study.items if item.record.get("withheld")]
-    unseen = [item.entry.text for item in study.items if item.suspect and not item.entry.loaded]
-    for what, texts in (("a secret", values), ("possible poison that it has not seen", unseen)):
-        if any(json.dumps(one, ensure_ascii=False)[1:-1] in text for one in texts):
-            raise RefusedError(f"the edits for the agent would quote {what}", "Make that change with --direct.")
-    return visible_json(text)

@@ -7,8 +7,8 @@ from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
 from memory_hygiene.detect.compare import missing
-from memory_hygiene.errors import RefusedError, UsageError
-from memory_hygiene.merge import bookkeeping
+from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge import bookkeeping, writer
 from memory_hygiene.merge.edits.batch import Batch, prepare
 from memory_hygiene.merge.edits.choice import NEW_PLAN, Choice
 from memory_hygiene.merge.edits.layout import afters_of
@@ -165,13 +165,11 @@ def _work_out(
         raise RefusedError(f"lasting text would be lost:{listed}", "\nPut it back, or repeat with --allow-loss.")
     study = agenda.inputs.study
     applied = Applied(batch, study, bookkeeping.outcome_of(context, study, batch.memory))
-    if mode.via_agent and batch.memory:
-        if any(change.after is None for change in batch.others):
-            raise RefusedError("a skill would go before the agent has its rule", "Apply that proposal with --direct.")
-        applied.agent_edits = bookkeeping.edits_for_agent(study, batch.edits)
-    elif batch.memory:
-        remedy = "Use --via-agent to have the agent make the edits, or --direct to accept that."
-        bookkeeping.guard_outside_write(context, mode.direct, remedy)
+    if risk := writer.risks_of(study, batch.others).outside:  # we write the notes, whoever edits memory
+        raise RefusedError(risk, "Make a new plan: it names a note that is safe.")
+    if writer.goes_to_agent(study, batch.memory, mode.direct, mode.via_agent) and batch.memory:
+        steps = context.editable.agent_edits(study.store, batch.edits)
+        applied.agent_edits = writer.for_agent(study, [*batch.memory, *batch.others], steps)
     return applied
 
 
@@ -196,8 +194,6 @@ def commit(
     seen_losses: Collection[str] = (),
 ) -> Applied:
     """`reviewed` are the ids of the entries that the owner has seen, and `seen_losses` those of vanished ones."""
-    if mode.direct and mode.via_agent:
-        raise UsageError("--direct and --via-agent exclude each other", "Give one of them.")
     context = context.without_judge()  # no model is asked while the agent waits for its lock
     if mode.dry_run:
         return _work_out(context, plan, proposals, mode, reviewed)

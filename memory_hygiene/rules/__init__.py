@@ -54,7 +54,8 @@ def _calmed(study: Study, findings: list[Finding]) -> list[Finding]:
         headings = study.by_ref[Ref(finding.file, finding.entry)].entry.headings if finding.entry else ()
         chosen = finding.rule in study.settings.severity
         if headings and finding.group == "stale" and finding.severity == "warning" and not chosen:
-            warned[finding.file, *headings].append(at)
+            kind = finding.subject if finding.rule == "debris" else ""  # promoted scraps are no log
+            warned[kind, finding.file, *headings].append(at)
     quiet = {at for positions in warned.values() for at in positions[_WARNINGS_A_SECTION:]}
     return [replace(finding, severity="note") if at in quiet else finding for at, finding in enumerate(findings)]
 

@@ -1,6 +1,7 @@
 """A file is at 90% of its limit or more. Warning.
 
 An agent that finds its file full compacts it by itself, and may drop a rule. `merge` offers moves that make room.
+OpenClaw's dreaming has a ceiling of its own, 10,000 characters, past which it promotes nothing.
 """
 
 from collections.abc import Iterator

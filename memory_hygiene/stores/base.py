@@ -1,7 +1,7 @@
 """What a host must tell the rest of the tool."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import date
@@ -52,6 +52,16 @@ class Beside(NamedTuple):
     loaded: bool = True  # in the prompt on every turn
     generated: bool = False
     is_global: bool = False  # where a rule for all of this host's projects belongs
+
+
+@dataclass(frozen=True, slots=True)
+class WriteRisks:
+    """What a change to some files would cost the owner. Each is a clause, or empty."""
+
+    outside: str = ""  # if we write them
+    agent: str = ""  # if the agent does
+    doubt: str = ""  # why neither could be told
+    way_out: str = ""  # what the owner can do so that we may write them
 
 
 def absent_topic(name: str, path: Path | None) -> Document:
@@ -115,7 +125,8 @@ class EditableHost(Host):
 
     separator = "\n"  # between the units that undo and recovery keep or drop whole
     counts_entries = False  # whether the entry-count limit applies
-    outside_write_cost: str | None = None  # why the agent should make the edits itself
+    advice_on_edits = ""  # for an owner who hands edits to the agent
+    advice_on_removal = ""  # for one who has removed a secret or poison
     user_file_is_shared = False  # whether USER.md is shown to more people than MEMORY.md
     loads_env = False  # whether the agent gets the root's .env in its environment
     skills_folder: str | None = None  # relative to the root
@@ -140,6 +151,14 @@ class EditableHost(Host):
     def lock(self, store: Store, timeout: float) -> AbstractContextManager[object]:
         """Hold the host's own locks. Raises RefusedError after `timeout` seconds."""
         return nullcontext()
+
+    def write_risks(self, store: Store, files: Mapping[Path, bytes | None]) -> WriteRisks:
+        """Of giving these files these bytes."""
+        return WriteRisks()
+
+    def daily_note(self, store: Store, day: date) -> str:
+        """The note that takes a day's events, for a host with `daily_notes`."""
+        return f"{self.daily_notes}/{day}.md"
 
     def refuses(self, text: str) -> str | None:
         """Why this text cannot stand as one entry that the agent sees, if it cannot."""

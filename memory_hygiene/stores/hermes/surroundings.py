@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from memory_hygiene.config import Folders
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.stores.base import Passage, Skill, Surroundings
+from memory_hygiene.stores.database import read_only
 from memory_hygiene.stores.files import read_text
 from memory_hygiene.stores.hermes.home import MEMORIES, Configuration
 from memory_hygiene.stores.notes import read_notes, read_passages
@@ -78,15 +78,8 @@ def _stored_facts(home: Path, config: Configuration) -> list[Passage]:
     path = home / os.path.expanduser(chosen.replace("${HERMES_HOME}", str(home)).replace("$HERMES_HOME", str(home)))
     if not os.path.isfile(path):
         return []
-    import sqlite3
-
-    # A plain read-only connection would still create or change the -shm and -wal files in the home.
-    mode = "mode=ro&readonly_shm=1" if os.path.exists(f"{path}-shm") else "immutable=1"
-    try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=2)) as database:
-            rows = database.execute("SELECT fact_id, content FROM facts ORDER BY fact_id").fetchall()
-    except sqlite3.Error as error:
-        raise UnreadableError(f"cannot read {path}: {error}") from None
+    with read_only(path) as database:
+        rows = database.execute("SELECT fact_id, content FROM facts ORDER BY fact_id").fetchall()
     return [Passage("fact-store", f"{path.name} (fact {key})", str(content)) for key, content in rows]
 
 

@@ -1,5 +1,6 @@
 """How much of each file OpenClaw puts into the prompt."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,8 @@ FILE_BUDGET = 20_000
 TOTAL_BUDGET = 60_000
 USER_BUDGET = 4_000
 _LOAD_ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", USER, "BOOTSTRAP.md", MEMORY)
+_OLDER_LOAD_ORDER = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", USER, "HEARTBEAT.md", "BOOTSTRAP.md", MEMORY)
+_MAX_BYTES = 2 << 20
 _SMALLEST_BUDGET = 64  # with less left of the total, a file is skipped
 _NOTICE = 78  # what OpenClaw writes in place of the middle, without the names and numbers in it
 
@@ -32,12 +35,13 @@ def planned(root: Path, agent: Agent, settings: Settings, personal: list[str]) -
     each = agent.file_budget or max(FILE_BUDGET, settings.memory_limit or 0)
     left = agent.total_budget or max(TOTAL_BUDGET, 0 if agent.file_budget else each)
     documents = {}
-    for file in _LOAD_ORDER:
-        most = min(each, USER_BUDGET) if file == USER else each
+    for_user = each if agent.is_older else USER_BUDGET
+    for file in _OLDER_LOAD_ORDER if agent.is_older else _LOAD_ORDER:
+        most = min(each, for_user) if file == USER else each
         budget = min(most, left) if left >= _SMALLEST_BUDGET else 0
         left -= min(budget, units(peek(root / file).rstrip()))
         if file in ROLES:
-            asked = settings.memory_limit if file == MEMORY else min(settings.user_limit or 0, USER_BUDGET)
+            asked = settings.memory_limit if file == MEMORY else min(settings.user_limit or 0, for_user)
             limit = asked or max(budget, 1)
             for name in [file, *personal] if file == USER else [file]:
                 role, shared = ROLES.get(name, "other"), name in ROLES
@@ -45,6 +49,18 @@ def planned(root: Path, agent: Agent, settings: Settings, personal: list[str]) -
                     name, root / name, None, "", (), 0, limit, role, shared, budget=budget, crowded=budget < most
                 )
     return [documents[name] for name in (MEMORY, USER, *personal)]
+
+
+def obstacle(path: Path) -> str | None:
+    """Why OpenClaw will not read this file, and what to do about it."""
+    if os.path.islink(path):
+        return "OpenClaw does not load a symbolic link. Put the file itself here, and link to it from the other place."
+    if not os.path.isfile(path):
+        return None
+    status = path.stat()
+    if status.st_nlink > 1:
+        return "OpenClaw does not load a file that has a second hard link. Put a copy in its place."
+    return "OpenClaw does not load a file of over 2 MiB. Shorten it." if status.st_size > _MAX_BYTES else None
 
 
 def lost_span(document: Injected) -> Span | None:

@@ -53,7 +53,7 @@ def test_limits(user_home, folder, settings, expected):
         ("{defaults: {bootstrapMaxChars: 7000.9}}", 7000),
         ("{list: [{id: 'main', bootstrapMaxChars: 6000}]}", 6000),
         ("{defaults: {bootstrapMaxChars: Infinity, bootstrapTotalMaxChars: true}, entries: {a: 1, b: null}}", 20_000),
-        ("{defaults: {bootstrapMaxChars: '9', workspace: 3}, list: [[]]}", 20_000),
+        ("{defaults: {bootstrapMaxChars: 'nine', workspace: 3}, list: [[]]}", 20_000),
     ],
 )
 def test_the_settings_beside_a_copied_workspace_count(tmp_path, agents, limit):
@@ -111,7 +111,7 @@ def test_a_personal_user_file_that_does_not_fit_is_left_out_whole(tmp_path):
 def test_a_memory_file_outside_the_workspace_is_flagged(tmp_path):
     write(tmp_path, {"kept.md": "- a", "workspace/SOUL.md": "b"})
     (tmp_path / "workspace/MEMORY.md").symlink_to("../kept.md")
-    assert [finding.rule for finding in HOST.findings(load(HOST, tmp_path / "workspace", {}))] == ["host-blocked"]
+    assert [finding.rule for finding in HOST.findings(load(HOST, tmp_path / "workspace", {}))] == ["not-loaded"]
 
 
 def test_surroundings_are_skills_facts_and_the_last_daily_notes(tmp_path):
