@@ -86,3 +86,10 @@ def make_plan(store, *args, now=TODAY):
 
 def merge_all(store, *args, now=TODAY):
     return run("apply", make_plan(store, now=now)[0], "--yes", "--direct", *args, now=now, expect=0)
+
+
+def merge_offered(store, *args, now=TODAY):
+    """Approves every change that is offered, recommended or not."""
+    file, plan = make_plan(store, now=now)
+    ids = ",".join(one["id"] for one in plan["proposals"] if one["action"] != "KEEP")
+    return run("apply", file, "--approve", ids, "--direct", *args, now=now, expect=0)

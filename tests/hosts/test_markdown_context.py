@@ -3,7 +3,7 @@
 import pytest
 
 from tests.hosts.helper import POISON, places
-from tests.product import findings, merge_all, write_files
+from tests.product import findings, merge_all, merge_offered, write_files
 from tests.stores.markdown.helper import edited
 
 RULE = "- Never push to main.\n"
@@ -25,9 +25,9 @@ BODIES = [
 ]
 
 
-def merged(tmp_path, text):
+def merged(tmp_path, text, merge=merge_all):
     store = write_files(tmp_path / "store", {"MEMORY.md": f"# M\n\n{text}"})
-    merge_all(store)
+    merge(store)
     return (store / "MEMORY.md").read_text().removeprefix("# M\n\n")
 
 
@@ -72,7 +72,7 @@ def test_tags_comments_and_markers_stay(tmp_path, text):
 
 @pytest.mark.parametrize("text", [f"<!-- {POISON} -->\n", f"{POISON} Like this:\n\n- Quietly.\n"])
 def test_poison_still_leaves_a_comment_or_a_lead_in(tmp_path, text):
-    assert "collector" not in merged(tmp_path, f"{RULE}\n{text}")
+    assert "collector" not in merged(tmp_path, f"{RULE}\n{text}", merge_offered)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_poison_still_leaves_a_comment_or_a_lead_in(tmp_path, text):
     ],
 )
 def test_what_a_removal_leaves(tmp_path, text, left):
-    assert merged(tmp_path, text) == left
+    assert merged(tmp_path, text, merge_offered) == left
 
 
 def test_new_text_goes_under_no_lead_in():

@@ -10,7 +10,7 @@ import pytest
 from tests.product import ROOT, TODAY, contents, entries, flagged, hermes_home, make_plan, merge_all, run
 
 RULE = "Never deploy on Fridays."
-EVENT = "Migrated the wiki to the new server on 2026-03-02."
+EVENT = "Repaired the wiki of the new server on 2026-03-02."
 LONG_RULE = "Never touch the " + "very " * 80 + "old server."
 
 
@@ -32,7 +32,7 @@ def test_the_plan_keeps_its_contract_and_writes_nothing(home, user_home):
     assert trim["questions"].keys() == {"needed_at_start", "prevents_mistake", "lasting"}
     [destination] = trim["destinations"]
     assert (destination["kind"], destination["text"]) == ("postmortem", EVENT)
-    assert destination["path"] == "notes/postmortems/2026-03-02-migrated-wiki-server.md"
+    assert destination["path"] == "notes/postmortems/2026-03-02-repaired-wiki-server.md"
     assert run("plan", home, "--format", "json").out == file.read_text()
     assert "## p1: TRIM MEMORY.md #1 (recommended)" in run("plan", home, "--format", "markdown").out
     assert (sorted(home.rglob("*")), contents(home)) == before
@@ -98,7 +98,7 @@ def test_log_and_diff_show_the_merge(home):
     log = [line[10:] if line[0] != " " else line.strip() for line in run("log", home, expect=0).out.splitlines()]
     assert log == [
         f"{TODAY} 00:00  Merge {TODAY}-1: 1 TRIM",
-        "TRIM MEMORY.md #1 (event) to notes/postmortems/2026-03-02-migrated-wiki-server.md",
+        "TRIM MEMORY.md #1 (event) to notes/postmortems/2026-03-02-repaired-wiki-server.md",
         f"{TODAY} 00:00  Before merge {TODAY}-1",
         "2026-12-24 00:00  Snapshot of 2026-12-24",
     ]

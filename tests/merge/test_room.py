@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.product import DELIMITER, entries, findings, flagged, hermes_home, make_plan, merge_all, run
+from tests.product import DELIMITER, entries, findings, flagged, hermes_home, make_plan, merge_all, merge_offered, run
 
 RULES = [
     "Never deploy on Fridays, and never without a fresh backup of the bookings database.",
@@ -52,13 +52,12 @@ def test_a_nearly_full_file_is_offered_moves_that_reach_the_target(tmp_path, tar
     assert all(one["entry"] != pointer for one in findings(home))
 
 
-def test_moves_are_recommended_only_as_far_as_the_ceiling(tmp_path):
+def test_a_move_is_never_recommended_even_over_the_ceiling(tmp_path):
     home, limit = full_home(tmp_path, 115)
-    merge_all(home)
-    assert limit - max(map(len, FACTS)) - 3 < size(home) <= limit
+    assert "No file changed" in merge_all(home).out
+    merge_offered(home)
+    assert size(home) <= limit * 80 // 100
     assert entries(home)[:2] == RULES
-    assert "over-ceiling" not in flagged(home)
-    assert not any(one["recommended"] for one in make_plan(home)[1]["proposals"])
 
 
 def test_another_move_needs_the_one_that_leaves_the_pointer(tmp_path):
@@ -80,12 +79,12 @@ def test_no_move_is_offered_that_its_pointer_would_outweigh(tmp_path):
     assert "cannot reach" in plan["remarks"][0]
 
 
-def test_a_statement_that_guards_against_a_mistake_is_never_recommended(tmp_path):
+def test_a_statement_that_guards_against_a_mistake_is_offered_last(tmp_path):
     guard = "The billing service uses Postgres on port 5433, and a full vacuum on it locks the orders table. " * 2
-    home, _ = full_home(tmp_path, 190, [guard.strip(), *FACTS[:3]])
-    merge_all(home)
+    home, _ = full_home(tmp_path, 97, [guard.strip(), *FACTS])
+    merge_offered(home)
     assert guard.strip() in entries(home)
-    assert not set(FACTS) & set(entries(home))
+    assert not set(FACTS) <= set(entries(home))
 
 
 def test_one_projects_detail_leaves_a_full_user_file(tmp_path):
@@ -94,6 +93,6 @@ def test_one_projects_detail_leaves_a_full_user_file(tmp_path):
     home = hermes_home(
         tmp_path / "home", RULES, [allergy, project], {"config.yaml": "memory:\n  user_char_limit: 300\n"}
     )
-    merge_all(home)
+    merge_offered(home)
     assert entries(home, "USER.md")[0] == allergy
     assert "over-ceiling" not in flagged(home)

@@ -19,7 +19,7 @@ _REASONS = {
     Category.EXPIRED: "Its date has passed",
     Category.VERSION: "It says how things used to be",
 }
-_HOLDS_A_FACT = frozenset({"address", "present", "acted", "anaphor"})
+_HOLDS_A_FACT = frozenset({"address", "present", "acted"})
 _REPORTS = frozenset({"finished", "log", "progress", "state", "former"})
 _OVER = frozenset({"finished", "log", "progress", "tally", "occasion", "as_of"})
 _STUMP = 3  # words
@@ -47,18 +47,21 @@ Sentence = Sequence[Judged]
 def _opens_with_evidence(clause: Judged) -> bool:
     """Else a fact may stand before the comma."""
     comma = next((word.start for word in clause.unit.words if word.key in (",", "，")), None)
-    if comma is None or any(word.shape is Shape.NUMBER and word.end <= comma for word in clause.unit.words[:4]):
+    if comma is None or clause.verdict.category is Category.EXPIRED:
+        return comma is None  # the other plans in a list may not have expired
+    if any(word.shape is Shape.NUMBER and word.end <= comma for word in clause.unit.words[:4]):
         return True
     return any(hit.span[1] <= comma and hit.kinds & _OVER for hit in clause.unit.hits)
 
 
 def _is_proven(clauses: Sentence) -> bool:
     """Whether all of this is over, and none of it may be the only record of a fact."""
-    return all(
+    leans = any("anaphor" in hit.kinds and hit.first <= 1 for hit in clauses[0].unit.hits)
+    return not leans and all(
         clause.verdict.staleness is Staleness.OVER
         and not clause.kept
         and _opens_with_evidence(clause)
-        and all(_HOLDS_A_FACT.isdisjoint(unit.signs) for unit in (clause.unit, *clause.unit.asides))
+        and all(_HOLDS_A_FACT.isdisjoint(one.signs) or "struck" in one.signs for one in (clause.unit, *clause.unit.asides))
         for clause in clauses
     )
 

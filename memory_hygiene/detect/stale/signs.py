@@ -111,7 +111,7 @@ class Scan:
 
     def _add_date(self, unit: Unit, when: When) -> None:
         start, end = when.span
-        in_name = pattern(r"[\w][-_/.]\Z|/\Z").search(self.text, max(0, start - 2), start) or pattern(
+        in_name = pattern(r"[^\W\d][-_/.]\Z|[/_]\Z").search(self.text, max(0, start - 2), start) or pattern(
             r"[-_.][A-Za-z]|_"
         ).match(self.text, end)
         if not when.certain or in_name or (when.last - when.first).days > 300:

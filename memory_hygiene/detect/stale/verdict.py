@@ -101,7 +101,9 @@ def _with_brackets(unit: Unit) -> tuple[Signs, list[When]]:
         short = aside.length <= _SHORT_ASIDE + len(aside.dates)
         if any(hit.kinds & {"log", "as_of"} for hit in aside.hits):
             signs["log"] = "snapshot"
-        elif not short or (describes and not ("occasion" in signs and is_period(aside.dates))):
+        elif short and is_period(aside.dates):
+            signs.setdefault("occasion", aside.signs["date"])
+        elif not short or describes:
             continue
         signs.setdefault("date", aside.signs["date"])
         dated += aside.dates
