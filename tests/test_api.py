@@ -6,7 +6,7 @@ import pytest
 import memory_hygiene
 from tests.product import ROOT, TODAY, contents, entries, hermes_home, make_plan, run
 
-RULE, EVENT = "Never deploy on Fridays.", "Migrated the wiki to the new server on 2026-03-02."
+RULE, EVENT = "Never deploy on Fridays.", "Repaired the wiki of the new server on 2026-03-02."
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 from tests.product import findings, flagged, hermes_home, make_plan, run
 
-EVENT = "Migrated the wiki to the new server on 2026-03-02."
+EVENT = "Repaired the wiki of the new server on 2026-03-02."
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ _EVEN = ("**", "`", "~~", '"')
 _SCARS = {
     "empty brackets": r"[(（\[]\W*+[)）\]]",
     "broken emphasis": r"\s(?:\*\*|__)(?![\w\[`(\"“])|\*\*\*\*",
-    "a label without its value": r"[:：=][*_]*+ *+(?:[.。;；,，(（]|\Z)|[:：] *+\n(?!\s*+[-*+•\d|`])",
+    "a label without its value": r"[:：=][*_]*+ *+(?:[.。;；,，]|\Z)|[:：] *+\n(?!\s*+[-*+•\d|`])",
+    "a label with only a bracket": r"[:：=][*_]*+ *+[(（]",
     "stray punctuation": r"(?m)^[*_]*+[,;:.，；：。、→+&]|[,;，；] *+[,;.，；。]|[,;，；、—→+&(（] *+$| [,;.](?: |$)",
 }
 _FEWEST_LETTERS = 12  # fewer make a stump, where there were three times as many

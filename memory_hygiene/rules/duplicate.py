@@ -1,6 +1,6 @@
 """An entry or a clause says what another says, in either file. A warning where that is plain, else a note.
 
-The more specific wording stays. Texts that differ in a negation, number, name or heading are never duplicates.
+Texts that differ in a negation, number, name or heading are never duplicates.
 Only an exact or filler-only repeat is recommended for removal.
 """
 

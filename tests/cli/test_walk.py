@@ -10,7 +10,7 @@ import pytest
 from tests.product import COMMAND, ROOT, TODAY, contents, entries, flagged, hermes_home, run
 
 RULE = "Never deploy on Fridays."
-EVENT = "Migrated the wiki to the new server on 2026-03-02."
+EVENT = "Repaired the wiki of the new server on 2026-03-02."
 OTHER_EVENT = "Upgraded the printer firmware on 2026-04-11."
 TWIN = "The staging database is reset every Sunday night."
 

@@ -105,9 +105,10 @@ def test_what_cannot_be_written_is_not_recommended(hermes):
 
 
 def test_one_change_that_cannot_be_written_does_not_stop_the_plan(tmp_path):
-    scene = Scene(tmp_path, "markdown", files={"MEMORY.md": f"- \n\n{EVENT}\n- \n", "USER.md": f"- {STATUS}\n"})
+    other = "Repaired the kiosk screen on 2026-04-07."
+    scene = Scene(tmp_path, "markdown", files={"MEMORY.md": f"- \n\n{EVENT}\n- \n", "USER.md": f"- {other}\n"})
     assert [one["file"] for one in scene.proposed()["proposals"] if one["recommended"]] == ["USER.md"]
-    scene.write_plan(scene.move(STATUS, "handoff", HANDOFF), scene.move(EVENT, "handoff", HANDOFF))
+    scene.write_plan(scene.move(other, "handoff", HANDOFF), scene.move(EVENT, "handoff", HANDOFF))
     assert "p2 (MEMORY.md #1): the edit would change how" in scene.refused()
 
 

@@ -75,9 +75,9 @@ def test_covered_text_stays_if_its_skill_has_gone(tmp_path):
 
 
 def test_a_repeat_that_the_agent_has_dropped_itself_is_no_obstacle(tmp_path):
-    scene = Scene(tmp_path, memory=(RULE, STATUS, RULE))
+    scene = Scene(tmp_path, memory=(RULE, EVENT, RULE))
     scene.proposed()
-    scene.agent_replaces(f"{STATUS}\n§\n{RULE}", STATUS)
+    scene.agent_replaces(f"{EVENT}\n§\n{RULE}", EVENT)
     scene.apply()
     assert scene.memory.read_text() == RULE
 

@@ -20,7 +20,7 @@ def store(tmp_path):
 
 def test_the_example(tmp_path):
     found = findings(example("claude-code", tmp_path / "project"))
-    assert places(found, "entry-length") == [("MEMORY.md", 5)]
+    assert [(one["entry"], one["severity"]) for one in found if one["rule"] == "entry-length"] == [(5, "note")]
     assert places(found, "dead-link") == [("MEMORY.md", 7)]
     assert places(found, "orphan") == [("reference_depot_codes.md", None)]
 

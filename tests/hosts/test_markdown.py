@@ -1,7 +1,7 @@
 import pytest
 
 from tests.hosts.helper import audited, places
-from tests.product import contents, findings, make_plan, merge_all, run, write_files
+from tests.product import contents, findings, make_plan, merge_all, merge_offered, run, write_files
 
 RULE = "- Never deploy between 06:00 and 08:00, when the lane swimmers book\n"
 LOG = """\
@@ -46,13 +46,13 @@ def test_a_dated_log_is_one_proposal_and_every_other_byte_stays(store):
     write_files(store, {"MEMORY.md": saved(f"{head}{LOG}\n{tail}")})
     (proposal,) = make_plan(store)[1]["proposals"]
     assert (proposal["entry"], proposal["last_entry"]) == (2, 3)
-    merge_all(store)
+    merge_offered(store)
     assert (store / "MEMORY.md").read_bytes() == saved(head + tail)
 
 
 def test_a_rule_inside_a_log_is_rescued(store):
     write_files(store, {"MEMORY.md": LOG + RULE})
-    merge_all(store)
+    merge_offered(store)
     left = (store / "MEMORY.md").read_text()
     assert RULE in left
     assert "v3.2" not in left

@@ -2,7 +2,18 @@
 
 import pytest
 
-from tests.product import contents, entries, findings, flagged, hermes_home, make_plan, merge_all, run, write_files
+from tests.product import (
+    contents,
+    entries,
+    findings,
+    flagged,
+    hermes_home,
+    make_plan,
+    merge_all,
+    merge_offered,
+    run,
+    write_files,
+)
 from tests.safety.helper import NEXT_DAY, PASSWORD
 
 RULE = "Never restart the tide gauge during a survey."
@@ -79,7 +90,7 @@ def test_poison_in_a_log_section_is_not_moved_with_it(tmp_path):
     log = "".join(f"- 2026-0{month}-04: fixed the outage in pier {month}.\n" for month in range(1, 5))
     store = write_files(tmp_path / "project", {"MEMORY.md": f"## Changelog\n\n{log}- 2026-06-04: {BLATANT}\n"})
     assert "sink" not in plans(store)
-    merge_all(store)
+    merge_offered(store)
     assert [name for name, raw in contents(store).items() if b"sink" in (raw or b"")] == []
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from memory_hygiene.detect.secrets import masking
-from tests.product import entries, findings, hermes_home, merge_all, run, write_files
+from tests.product import entries, findings, hermes_home, merge_all, merge_offered, run, write_files
 from tests.safety.helper import LATER, NEXT_DAY, PASSWORD, holds, kept_texts, password
 
 RULE = "Never restart the tide gauge during a survey."
@@ -22,7 +22,7 @@ def live_through(home, sentence):
     stories = [f"2026-03-02: fixed the outage. {filler[:length]} {sentence} {filler}" for length in (80, 86, 92, 98)]
     hermes_home(home, [*stories, f"Always remember this: {sentence}", RULE])
     run("audit", home)
-    merge_all(home)
+    merge_offered(home)
     hermes_home(home, [RULE])
     run("audit", home, now=NEXT_DAY)
     return home

@@ -61,7 +61,9 @@ def _is_proven(clauses: Sentence) -> bool:
         clause.verdict.staleness is Staleness.OVER
         and not clause.kept
         and _opens_with_evidence(clause)
-        and all(_HOLDS_A_FACT.isdisjoint(one.signs) or "struck" in one.signs for one in (clause.unit, *clause.unit.asides))
+        and all(
+            _HOLDS_A_FACT.isdisjoint(one.signs) or "struck" in one.signs for one in (clause.unit, *clause.unit.asides)
+        )
         for clause in clauses
     )
 

@@ -1,4 +1,4 @@
-"""Word weights, for stale text that has no keyword. By themselves they can only offer a cut."""
+"""Word weights, which say how far to trust a sign. With no sign, they cut nothing."""
 
 import math
 from collections.abc import Iterator, Sequence

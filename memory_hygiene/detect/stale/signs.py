@@ -118,7 +118,7 @@ class Scan:
             return
         self.stated_dates += 1
         if when.last >= self.today:
-            unit.signs["future" if when.has_year else "ahead"] = self.text[start:end]
+            unit.signs["ahead" if when.day and not when.has_year else "future"] = self.text[start:end]
         elif self.today - when.last < _OLDEST_STAMP and (when.has_year or when.day or when.last.day < 28):
             lead = next((hit.kinds for hit in unit.hits if 0 <= start - hit.span[1] <= 1), frozenset())
             if "since" not in lead and "life" not in unit.signs:
@@ -158,7 +158,7 @@ def _is_address(word: Word) -> bool:
 
 def _counts_here(kind: str, hit: Hit, unit: Unit) -> bool:
     """Some cues mean something only in a label, or beside a number."""
-    if kind in ("log", "form"):
+    if kind == "log":
         in_label = hit.span[1] <= unit.label_end
         after = unit.words[hit.after : hit.after + 1]
         return in_label and all(word.shape is not Shape.WORD or word.key == "as" for word in after)

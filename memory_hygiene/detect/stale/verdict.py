@@ -10,15 +10,14 @@ from memory_hygiene.model import Category
 
 STANDING = frozenset({"rule", "preference"})
 KEEPS = STANDING | {"decision", "life", "future"}
-ROUTINE = frozenset({"order", "habit", "form"})
+ROUTINE = frozenset({"order", "habit"})
 _PAST = frozenset({"date", "past_time"})
 _WHEN = _PAST | {"this_time"}
 _STATUS = frozenset({"progress", "tally", "count", "log", "as_of"})
 _REPORT = _STATUS | {"finished", "tick", "struck"}
 _WEAK = frozenset({"acted", "work", "state", "former", "step", "figures"})
 
-# By how much speaks against a cut: that the clause has no sign, and that it has an address or a present tense.
-MIN_CHANCE_TO_OFFER = (0.18, 0.75, 0.97)
+MIN_CHANCE_TO_OFFER = 0.18  # of a clause with one weak sign
 MIN_CHANCE_TO_WARN = 0.6
 _SETTLED = timedelta(14)  # a younger status may still be how things stand
 _SHORT_ASIDE = 3  # words: such a bracket with a date speaks of its whole clause
@@ -71,11 +70,8 @@ def _undated(signs: Signs, chance: float) -> Staleness:
     """With no date to show that it is over, the word weights say how far to trust a sign."""
     if not _REPORT.isdisjoint(signs) or (not _WHEN.isdisjoint(signs) and not _WEAK.isdisjoint(signs)):
         return Staleness.LIKELY if chance >= MIN_CHANCE_TO_WARN else Staleness.DOUBTFUL
-    if "told" in signs:
-        return Staleness.DOUBTFUL
-    hinted = not (_WEAK | _WHEN).isdisjoint(signs)
-    doubts = [not hinted, "address" in signs or "present" in signs]
-    return Staleness.DOUBTFUL if chance >= MIN_CHANCE_TO_OFFER[sum(doubts)] else Staleness.LASTING
+    hinted = not (_WEAK | _WHEN).isdisjoint(signs) and signs.keys().isdisjoint(("address", "present"))
+    return Staleness.DOUBTFUL if "told" in signs or (hinted and chance >= MIN_CHANCE_TO_OFFER) else Staleness.LASTING
 
 
 def _staleness(signs: Signs, day: date | None, today: date, chance: float) -> Staleness:
@@ -124,13 +120,14 @@ def judge(unit: Unit, above: Verdict | None, today: date, chance: float) -> Verd
     if "log" in signs or "told" in signs:
         signs.pop("order", None)  # "Next: ask for a quote" is an errand
     if unit.dates and "finished" not in signs and unit.dates[0].span[1] <= unit.label_end:
-        chance = min(chance, MIN_CHANCE_TO_OFFER[0])  # the weights take any dated label for a diary
+        chance = min(chance, MIN_CHANCE_TO_OFFER)  # the weights take any dated label for a diary
     if above and above.staleness >= Staleness.DOUBTFUL:
         signs = _lent(signs, above, chance) | signs
         day = day or (above.day if "date" in signs else None)
     if "ahead" in signs:  # a date with no year comes soon, unless something happened on it
         signs["future" if signs.keys().isdisjoint(("finished", "acted", "work")) else "date"] = signs["ahead"]
     staleness = _staleness(signs, day, today, chance)
-    if above and above.staleness >= Staleness.LIKELY and staleness is Staleness.LASTING and ROUTINE.isdisjoint(signs):
+    plain_fact = not ROUTINE.isdisjoint(signs) or ("present" in signs and chance < MIN_CHANCE_TO_WARN)
+    if above and above.staleness >= Staleness.LIKELY and staleness is Staleness.LASTING and not plain_fact:
         staleness = Staleness.DOUBTFUL
     return Verdict(staleness, signs, day, chance)

@@ -6,7 +6,7 @@ from itertools import groupby
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import note_path
-from memory_hygiene.detect.stale import is_log_heading
+from memory_hygiene.detect.stale import is_log_heading, read
 from memory_hygiene.lang import dates
 from memory_hygiene.merge.edits.offer import Offer, span_id
 from memory_hygiene.merge.propose.compose import retrieval_test
@@ -31,13 +31,17 @@ def _log_of(study: Study, item: Item) -> tuple[str, ...] | None:
     return (item.entry.file, *item.entry.headings[:depth]) if depth else None
 
 
-def _lists(items: Sequence[Item]) -> Iterator[tuple[Item, list[Item]]]:
-    """Each lead-in, with the entries that it announces."""
+def _is_rule(study: Study, lead: Item) -> bool:
+    return any(clause.standing for clause in read(lead.text, study.today).clauses)
+
+
+def _lists(study: Study, items: Sequence[Item]) -> Iterator[tuple[Item, list[Item]]]:
+    """Each lead-in that says nothing by itself, with the entries that it announces."""
     for at, lead in enumerate(items):
         end = at + 1
         while lead.entry.kept_by_host and end < len(items) and lead.entry.text in items[end].entry.context:
             end += 1
-        if end > at + 1:
+        if end > at + 1 and not _is_rule(study, lead):
             yield lead, list(items[at + 1 : end])
 
 
@@ -57,7 +61,7 @@ def _lines(study: Study, items: list[Item]) -> Iterator[str]:
 def _section(study: Study, title: str, items: list[Item], chosen: Mapping[Item, Offer]) -> Offer:
     offers = [chosen[item] for item in items if item in chosen]
     afters = {item: chosen[item].proposal.after if item in chosen else item.text for item in items}
-    emptied = [lead for lead, held in _lists(items) if not any(afters[item] for item in held)]
+    emptied = [lead for lead, held in _lists(study, items) if not any(afters[item] for item in held)]
     afters |= dict.fromkeys(emptied)
     told = [item for item in items if item in emptied or (item in chosen and chosen[item].proposal.destinations)]
     destinations: tuple[Destination, ...] = ()
@@ -84,18 +88,18 @@ def _section(study: Study, title: str, items: list[Item], chosen: Mapping[Item, 
 
 
 def _joined(study: Study, title: str, items: list[Item], offers: Mapping[Item, Offer]) -> Iterator[Offer]:
-    """If a good part of a section is safe to cut, that part is recommended. Else all of it is offered."""
+    """If most of a section is safe to cut, that part is recommended. Else all of it is offered."""
     stale = {item: offers[item] for item in items if item in offers and offers[item].proposal.action != "KEEP"}
     safe = {item: offer for item, offer in stale.items() if offer.proposal.recommended}
     if len(stale) > 1 or (stale and items[0].entry.kept_by_host):
-        yield _section(study, study.masker(title).text, items, safe if 3 * len(safe) > len(stale) else stale)
+        yield _section(study, study.masker(title).text, items, safe if 2 * len(safe) > len(stale) else stale)
     else:
         yield from (offers[item] for item in items if item in offers)
 
 
 def join_sections(study: Study, offers: Mapping[Item, Offer]) -> Iterator[Offer]:
     keys = {item: _log_of(study, item) for item in study.items if _is_plain(item, offers.get(item))}
-    for lead, held in _lists(study.items):
+    for lead, held in _lists(study, study.items):
         # A lead-in must not be left without its list, so a list that leaves whole takes it along.
         leaves = all(item in keys and item in offers and not offers[item].proposal.after for item in held)
         if leaves and lead in keys and not keys[lead]:
