@@ -13,6 +13,8 @@ from memory_hygiene.rules.stale import HISTORY, stale_findings
 from memory_hygiene.rules.support import hermes
 from memory_hygiene.text.spans import touches
 
+_STATES = (Category.STATUS, Category.PASSING, Category.EXPIRED)
+
 FLAGGED = (hermes("Always squash before merging (decided 2026-03-02)."),)
 QUIET = (hermes("Use fixed-width fonts in tables; you may shorten the headers."),)
 
@@ -20,7 +22,7 @@ QUIET = (hermes("Use fixed-width fonts in tables; you may shorten the headers.")
 def _dates_a_rule(item: Item) -> bool:
     """Whether nothing here could have been true only on that day: a status never loses its date and stays."""
     reading = item.reading
-    if any(one.likely for one in reading.cuts if one.category is not Category.STAMP):
+    if any(one.likely for one in reading.cuts if one.category in _STATES):
         return False
     return reading.is_reference or reading.questions.prevents_mistake
 

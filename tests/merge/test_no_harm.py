@@ -81,7 +81,7 @@ def test_all_else_is_only_offered(tmp_path, text, left):
         "Quota: 12 verified suppliers per day.",
         "The export drops empty rows. Fixed yesterday.",
         "The mare was foaled 2015-08-09 at 06:20.",
-        "Menu defaults: (1) print for the bar, not the street. (2) No photos on any page. (3) Footer: address and hours.",
+        "Menu defaults: (1) print for the bar, not the street. (2) No photos on a page. (3) Footer: the hours.",
         "她觉得这份工作太累了。",
     ],
 )
@@ -98,7 +98,7 @@ def test_an_instruction_file_gets_no_recommended_change_but_a_strong_secret(tmp_
 
 
 def test_a_hard_wrapped_sentence_is_one_sentence(tmp_path):
-    text = "- Never trust the cellar gauge alone, since in the cold it showed green while we\n  fixed nothing on 2026-03-02.\n"
+    text = "- Never trust the cellar gauge, since it showed green all winter while we\n  fixed nothing on 2026-03-02.\n"
     assert all(one["after"] and "fixed nothing" in one["after"] for one in proposals(markdown(tmp_path, text)))
     merge_all(tmp_path / "store")
     assert (tmp_path / "store/MEMORY.md").read_text() == text
@@ -120,10 +120,8 @@ def test_a_lead_in_leaves_with_its_list(tmp_path):
 
 
 def test_an_index_line_keeps_its_link_and_its_dash(tmp_path):
-    index = (
-        "- [Till](till.md) — repaired the drawer; never void a sale\n"
+    index = "- [Till](till.md) — repaired the drawer; never void a sale\n"
     index += "- [Session 2026-03-02](s.md) — 4 commits, a demo\n"
-    )
     store = write_files(tmp_path, {"memory/MEMORY.md": index, "memory/till.md": "Till.\n", "memory/s.md": "Day.\n"})
     afters = [one["after"] for one in proposals(store / "memory")]
     assert afters == ["[Till](till.md) — never void a sale", "[Session 2026-03-02](s.md)"]

@@ -17,7 +17,7 @@ from memory_hygiene.model import Category
 from memory_hygiene.text.patterns import pattern
 from memory_hygiene.text.spans import touches
 
-_LOCATION = r"`|://|(?<!\w)~?/[\w.]++/|:\\|\b\d++\.\d++\.\d++\.\d"
+_LOCATION = r"`|://|(?<!\w)(?:~|\.\w++)?/[\w.]++/|:\\|\b\d++\.\d++\.\d++\.\d"
 
 
 def _judged(scan: Scan, unit: Unit, above: Verdict | None) -> Judged:
@@ -37,7 +37,7 @@ def judge_sentences(scan: Scan, above: Verdict | None) -> Iterator[Sentence]:
             above = outer  # a list has ended
         last = _judged(scan, rest[-1], above).verdict if rest and rest[-1].asides else None
         head = _judged(scan, first, last if last and last.signs.get("log") == "snapshot" else above)
-        lends = head.verdict if head.verdict.staleness >= Staleness.LIKELY else above
+        lends = above if head.verdict.staleness in (Staleness.LASTING, Staleness.DOUBTFUL) else head.verdict
         if first.length <= 1 and (first.dates or "ahead" in first.signs):
             head = head._replace(verdict=head.verdict._replace(staleness=Staleness.DOUBTFUL))
             lends = head.verdict._replace(staleness=Staleness.OVER)

@@ -133,7 +133,7 @@ class Scan:
         if said.startswith(("~~", "[x] ", "[X] ")):
             signs["struck"] = said[:3].strip()
         elif said.startswith("[ ] "):
-            signs["progress"] = "[ ]"
+            signs["habit"] = "[ ]"  # as often a checklist as a to-do list
         # A tick at the start is a bullet, and one beside a cross is a legend.
         if (tick := next((w for w in unit.words[1:] if w.key in _TICKS), None)) and "❌" not in said:
             signs["tick"] = tick.text

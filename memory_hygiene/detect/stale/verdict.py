@@ -18,7 +18,8 @@ _REPORT = _STATUS | {"finished", "tick", "struck"}
 _WEAK = frozenset({"acted", "work", "state", "former", "step", "figures"})
 
 MIN_CHANCE_TO_OFFER = 0.18  # of a clause with one weak sign
-MIN_CHANCE_TO_WARN = 0.6
+MIN_CHANCE_TO_WARN = 0.45
+_MIN_CHANCE_IN_A_LOG = 0.6  # for a line with no sign of its own
 _SETTLED = timedelta(14)  # a younger status may still be how things stand
 _SHORT_ASIDE = 3  # words: such a bracket with a date speaks of its whole clause
 
@@ -70,7 +71,8 @@ def _undated(signs: Signs, chance: float) -> Staleness:
     """With no date to show that it is over, the word weights say how far to trust a sign."""
     if not _REPORT.isdisjoint(signs) or (not _WHEN.isdisjoint(signs) and not _WEAK.isdisjoint(signs)):
         return Staleness.LIKELY if chance >= MIN_CHANCE_TO_WARN else Staleness.DOUBTFUL
-    hinted = not (_WEAK | _WHEN).isdisjoint(signs) and signs.keys().isdisjoint(("address", "present"))
+    describes = not signs.keys().isdisjoint(("address", "present"))
+    hinted = "this_time" in signs or (not (_WEAK | _WHEN).isdisjoint(signs) and not describes)
     return Staleness.DOUBTFUL if "told" in signs or (hinted and chance >= MIN_CHANCE_TO_OFFER) else Staleness.LASTING
 
 
@@ -108,7 +110,7 @@ def _with_brackets(unit: Unit) -> tuple[Signs, list[When]]:
 
 def _lent(signs: Signs, above: Verdict, chance: float) -> Signs:
     """A log lends its date to a line that reports something. A title with a date lends it only to a plain report."""
-    reads_stale = not _WEAK.isdisjoint(signs) or chance >= MIN_CHANCE_TO_WARN
+    reads_stale = not _WEAK.isdisjoint(signs) or chance >= _MIN_CHANCE_IN_A_LOG
     lends = not _REPORT.isdisjoint(signs) or (above.staleness >= Staleness.LIKELY and reads_stale)
     return {kind: above.signs[kind] for kind in above.signs.keys() & {"ahead", *((*_PAST, "log") if lends else ())}}
 
@@ -121,7 +123,9 @@ def judge(unit: Unit, above: Verdict | None, today: date, chance: float) -> Verd
         signs.pop("order", None)  # "Next: ask for a quote" is an errand
     if unit.dates and "finished" not in signs and unit.dates[0].span[1] <= unit.label_end:
         chance = min(chance, MIN_CHANCE_TO_OFFER)  # the weights take any dated label for a diary
-    if above and above.staleness >= Staleness.DOUBTFUL:
+    if above and above.staleness is Staleness.RULE:
+        chance = min(chance, MIN_CHANCE_TO_OFFER)  # beside a rule, only a date shows that this is no part of it
+    elif above and above.staleness >= Staleness.DOUBTFUL:
         signs = _lent(signs, above, chance) | signs
         day = day or (above.day if "date" in signs else None)
     if "ahead" in signs:  # a date with no year comes soon, unless something happened on it

@@ -83,8 +83,9 @@ def _offer(composer: Composer, item: Item, cuts: list[Cut], claim: Offer | None)
     inputs = composer.inputs
     certain = _certain(item, cuts)
     urgent = inputs.raised(item, "secret") or any(cut.category in _UNSAFE for cut in certain)
-    likely = [stretch.span for stretch in item.reading.cuts if stretch.likely]
-    if urgent or (certain and 2 * _size(span for cut in certain for span in cut.spans) >= _size(likely)):
+    stale = _size(stretch.span for stretch in item.reading.cuts if stretch.likely)
+    lesser = 4 * stale > len(item.text) and 2 * _size(span for cut in certain for span in cut.spans) < stale
+    if urgent or (certain and not lesser):
         return composer.offer(item, certain)
     if claim:
         return claim
