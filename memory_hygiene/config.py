@@ -10,10 +10,11 @@ from typing import Any
 from memory_hygiene.errors import UsageError
 from memory_hygiene.hosts import LOCAL_HOSTS, is_remote
 from memory_hygiene.model import GROUP_OF, SEVERITIES
+from memory_hygiene.resources import APP as APP
+from memory_hygiene.resources import STATE_VARIABLE as STATE_VARIABLE
+from memory_hygiene.resources import state_root as state_root
 
-APP = "memory-hygiene"
 CONFIG_VARIABLE = "MEMORY_HYGIENE_CONFIG"
-STATE_VARIABLE = "MEMORY_HYGIENE_STATE_DIR"
 MAX_BYTES = 1 << 20
 
 
@@ -208,13 +209,3 @@ def load_config(file: Path | None = None, **flags: Any) -> Config:
         path = _beside(file, table.pop("path"))
         stores[path] = _table(table, file, f"{file} [[stores]]")
     return Config(file, _table(values, file, str(file)), stores, flags, named)
-
-
-def state_root(given: Path | None = None) -> Path:
-    """The folder that holds every store's state."""
-    chosen = given or os.environ.get(STATE_VARIABLE)
-    if chosen:
-        return Path(os.path.abspath(os.path.expanduser(chosen)))
-    from platformdirs import user_state_path
-
-    return user_state_path(APP)

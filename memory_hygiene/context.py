@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_hygiene.analysis.build import silent, study_store
+from memory_hygiene.analysis.guarding import note_events
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Config, Settings, state_root
 from memory_hygiene.errors import HygieneError, UnreadableError, UsageError
@@ -17,6 +18,7 @@ from memory_hygiene.model import Store
 from memory_hygiene.report.words import short_path
 from memory_hygiene.state.cache import Cache
 from memory_hygiene.state.folder import StateFolder, known_stores
+from memory_hygiene.state.guard_log import read_events
 from memory_hygiene.state.history import History
 from memory_hygiene.state.journal import Journal
 from memory_hygiene.state.ledger import CACHE_FIELDS, Ledger
@@ -126,6 +128,8 @@ class StoreContext:
         study.elsewhere = {
             one.name for one in store.documents if one.role == "beside" and real(Path(str(one.path))) in self.elsewhere
         }
+        if events := read_events(self.folder.root):
+            note_events(study, events)
         return study
 
 

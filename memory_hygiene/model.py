@@ -30,7 +30,7 @@ RULE_GROUPS: dict[str, tuple[str, ...]] = {
     "redundancy": ("duplicate", "contradiction", "covered-elsewhere", "wrong-file"),
     "trust": ("untrusted-source", "steering", "injection", "hidden-text", "unreviewed", "judged-malicious"),
     "sensitive": ("secret", "personal-data", "judged-sensitive"),
-    "change": ("pin-broken", "vanished", "returned"),
+    "change": ("pin-broken", "vanished", "returned", "guard-blocked", "guard-failed"),
 }  # fmt: skip
 GROUP_OF: dict[str, str] = {rule: group for group, rules in RULE_GROUPS.items() for rule in rules}
 

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "memory_hygiene"]  # for a test that needs a process of its own
 TODAY = "2026-12-25"
 DELIMITER = "\n§\n"
-_CLOCKLESS = ("explain", "schedule", "setup")
+_CLOCKLESS = ("explain", "guard", "schedule", "setup")
 
 
 class Result(NamedTuple):

@@ -9,6 +9,7 @@ from memory_hygiene.report.manual import render_page
 from memory_hygiene.rules import rule_named
 from memory_hygiene.rules.support import EXAMPLE_DAY
 from tests.product import ROOT, findings, merge_all, run, write_files
+from tests.protect.hooks import hermes_guard
 
 EARLIER = "2026-12-20"
 NOTES = ("entry-count", "wrong-file", "unreviewed", "staged-write")
@@ -33,6 +34,8 @@ def levels(rule, example, root):
             run("pin", example.pinned, store, now=EARLIER, expect=0)
         shutil.rmtree(root)
     write_files(root, example.files)
+    if example.call:
+        hermes_guard(store, **example.call)
     return {one["severity"] for one in findings(store, now=EXAMPLE_DAY) if one["rule"] == rule}
 
 

@@ -1,12 +1,16 @@
 """Matches the owner's pins with today's entries."""
 
+import os
+
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.state.ledger import Pin
 
 
-def pin_of(item: Item) -> Pin:
-    return Pin(id=item.id, file=item.entry.file, text=item.text)
+def pin_of(study: Study, item: Item) -> Pin:
+    document = study.store.document(item.entry.file)
+    path = os.path.realpath(document.path) if document and document.path else ""
+    return Pin(id=item.id, file=item.entry.file, path=path, text=item.text)
 
 
 def _holder(study: Study, pin: Pin) -> Item | None:
@@ -21,7 +25,7 @@ def follow_pins(study: Study) -> None:
     pins = {}
     for pin in study.ledger.pins:
         if item := _holder(study, pin):
-            item.pinned, pin = True, pin_of(item)
+            item.pinned, pin = True, pin_of(study, item)
         pins[pin["id"]] = pin
     study.ledger.pins = list(pins.values())
 

@@ -38,7 +38,7 @@ def snapshot_entries(
     return dict(zip(entry_ids((entry, entry.text) for entry in entries), entries, strict=True))
 
 
-def _hidden_values(masked: str, text: str) -> list[str] | None:
+def hidden_values(masked: str, text: str) -> list[str] | None:
     """What each mask stands for, if `masked` can have been made from `text`."""
     first, *rest = _MASK.split(masked)
     if not text.startswith(first):
@@ -54,12 +54,12 @@ def _hidden_values(masked: str, text: str) -> list[str] | None:
 
 
 def _same_text(old: Entry, entry: Entry, masked: Masked, file_unchanged: bool) -> bool:
-    values = _hidden_values(old.text, entry.text)
+    values = hidden_values(old.text, entry.text)
     if values is None or (old.file, len(old.headings)) != (entry.file, len(entry.headings)):
         return False
     # Both have their headings masked, and either may hide more.
     for one, other in zip(old.headings, entry.headings, strict=True):
-        if _hidden_values(one, other) is None and _hidden_values(other, one) is None:
+        if hidden_values(one, other) is None and hidden_values(other, one) is None:
             return False
     secrets = {secret.value for secret in masked.secrets}
     return file_unchanged or all(value in secrets or _VALUE.fullmatch(value) for value in values)

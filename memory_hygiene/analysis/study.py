@@ -10,6 +10,7 @@ from memory_hygiene.config import Settings
 from memory_hygiene.detect.compare import Overlap
 from memory_hygiene.detect.secrets.masking import Masker
 from memory_hygiene.model import Document, Finding, Ref, Span, Store
+from memory_hygiene.state.guard_log import GuardEvent
 from memory_hygiene.state.ledger import Ledger
 from memory_hygiene.stores.base import EditableHost, Passage, Surroundings
 
@@ -52,6 +53,7 @@ class Study:
     host_findings: list[Finding] = field(default_factory=list)
     twins: list[Twins] = field(default_factory=list)
     covered: list[Covered] = field(default_factory=list)
+    guard_events: list[tuple[str, GuardEvent]] = field(default_factory=list)  # each with the name of its file
     interrupted: str | None = None  # the id of a merge that did not end
     arguments: str = ""  # what a command needs after its name to reach this store and its state
     by_ref: dict[Ref, Item] = field(init=False)

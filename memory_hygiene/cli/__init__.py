@@ -30,10 +30,17 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # A run builds many small values and frees few, so the default collector spends a tenth of it in vain.
     gc.set_threshold(_YOUNG_OBJECTS, 50, 100)
     atexit.register(gc.freeze)  # nor need it walk them all as the process ends
+    arguments = sys.argv[1:] if arguments is None else arguments
+    match list(arguments):
+        # The hook's own forms of the command skip Typer and the rest, since an agent waits for the answer.
+        case ["guard", "hermes" | "claude-code" as host, *rest] if not rest or rest[:-1] == ["--state-dir"]:
+            from memory_hygiene.guard import run_hook
+
+            run_hook(host, Path(rest[1]) if rest else None)
+            sys.exit(0)
     from memory_hygiene.cli import console
     from memory_hygiene.cli.app import build_app
 
-    arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # cron's locale is C, and memory is not ASCII
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -15,7 +15,7 @@ from memory_hygiene.cli.options import ConfigOption, StateOption
 _COMMANDS: tuple[Callable[..., None], ...] = (
     audit.audit, morning.merge, plans.plan, plans.apply, past.undo, past.recover, past.log, past.diff, past.find,
     past.restore, past.purge, standing.verify, standing.status, standing.explain, setup.setup,
-    protect.pin,
+    protect.pin, protect.guard,
 )  # fmt: skip
 
 

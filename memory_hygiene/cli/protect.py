@@ -21,7 +21,7 @@ def _candidates(context: "StoreContext", pins_only: bool) -> list[tuple["Pin", s
     from memory_hygiene.analysis.pins import pin_of
 
     study = context.study(context.load(), context.ledger())
-    pins = study.ledger.pins if pins_only else map(pin_of, study.items)
+    pins = study.ledger.pins if pins_only else [pin_of(study, item) for item in study.items]
     labels = {item.id: item.label for item in study.items}
     return [(pin, labels.get(pin["id"], f"{pin['file']} (changed or dropped)")) for pin in pins]
 
@@ -98,3 +98,23 @@ def pin(
     elif (item := pinning.pin_entry(context, found["id"])).suspect or item.masked.secrets:
         console.tell("It holds a secret or possible poison. Audits will go on saying so, and propose no change.")
     return console.say(f"{'Unpinned' if remove else 'Pinned'} {_line(found, label)}")
+
+
+def guard(
+    host: Annotated[str, typer.Argument(metavar="HOST", help="hermes or claude-code.")],
+    config: ConfigOption = None,
+    state_dir: StateOption = None,
+) -> None:
+    """A host's hook: refuse a write that adds a secret or poison, or changes a pinned entry.
+
+    It reads the host's JSON on stdin, and prints a refusal or nothing. `setup --guard` installs it.
+
+    \b
+    Example:
+      memory-hygiene guard hermes < call.json
+    """
+    from memory_hygiene.guard import HOOKS, run_hook
+
+    if host not in HOOKS:
+        raise UsageError(f"there is no guard for {one_line(host, 40)!r}", f"Give {' or '.join(HOOKS)}.")
+    run_hook(host, state_dir)

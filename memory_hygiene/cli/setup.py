@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from memory_hygiene.cli import console
 from memory_hygiene.cli.options import ConfigOption, HostOption, StateOption
 from memory_hygiene.errors import RefusedError, UsageError
 
@@ -26,11 +27,30 @@ def _install_skills(path: str | None, host: str | None, force: bool, file: Path 
         raise RefusedError("; ".join(error.cause for error in refusals), refusals[0].remedy)
 
 
+def _set_guards(
+    path: str | None, host: str | None, remove: bool, dry_run: bool, file: Path | None, state: Path | None
+) -> None:
+    from memory_hygiene.config import load_config, state_root
+    from memory_hygiene.setup.agents import find_agents
+    from memory_hygiene.setup.guard import HOOKS, hook_command, set_hook
+
+    agents = [agent for agent in find_agents(path, host, load_config(file)) if agent.host in HOOKS]
+    if not agents:
+        cause = f"found no Hermes or Claude Code {f'in {path}' if path else 'on this machine'}"
+        raise UsageError(cause, "Name a Hermes home or a Claude Code memory folder. Other hosts have no guard.")
+    for agent in agents:
+        command = None if remove else hook_command(agent.host, state_root(state))
+        console.say(*set_hook(agent.host, agent.folder, command, dry_run))
+
+
 def setup(
     path: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="With --skill: whose agent. Default: every agent found.")
+        str | None, typer.Argument(metavar="[PATH]", help="Whose agent. Default: every agent found.")
     ] = None,
     skill: Annotated[bool, typer.Option("--skill", help="Install the agent's skill, and download nothing.")] = False,
+    guard: Annotated[bool, typer.Option("--guard", help="Add the guard to the agent's hooks.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="With --guard: take it out again.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="With --guard: only show the change.")] = False,
     vocabulary: Annotated[
         Path | None, typer.Option("--vocabulary", metavar="FILE", help="Use this copy of o200k_base.tiktoken.")
     ] = None,
@@ -39,17 +59,22 @@ def setup(
     config: ConfigOption = None,
     state_dir: StateOption = None,
 ) -> None:
-    """Fetch the vocabulary for exact token counts, or install the agent's skill.
+    """Fetch the vocabulary for exact token counts, or install the agent's skill or guard.
 
     \b
     Examples:
       memory-hygiene setup
       memory-hygiene setup --vocabulary o200k_base.tiktoken
       memory-hygiene setup --skill ~/.hermes
+      memory-hygiene setup --guard
     """
-    if not skill and (path is not None or force or host):
+    if not skill and (force or (not guard and (path is not None or host))):
         raise UsageError("PATH, --host and --force only apply to the skill", "Add --skill, or leave them out.")
-    if vocabulary or not skill:
+    if (remove or dry_run) and (skill or vocabulary or not guard):
+        raise UsageError("--remove and --dry-run only apply to the guard", "Give --guard, and nothing else to set up.")
+    if guard:
+        _set_guards(path, host, remove, dry_run, config, state_dir)
+    if vocabulary or not (skill or guard):
         from memory_hygiene.setup.vocabulary import install_vocabulary
 
         typer.echo(install_vocabulary(vocabulary), err=True)

@@ -28,7 +28,7 @@ _LONGEST_EXCERPT = 400
 # These hold ids, dates and our own words, which a value such as "2026" must not spoil. All else is scrubbed.
 _OWN_FIELDS = frozenset({
     "id", "ids", "at", "day", "kind", "state", "plan", "action", "category", "rules", "produced", "last_audit",
-    "first_seen", "changed", "origin", "kept", "returned", "kept_files", "findings", "told", "purged",
+    "first_seen", "changed", "origin", "kept", "returned", "kept_files", "findings", "told", "purged", "guard_seen",
 })  # fmt: skip
 
 Scrub = Callable[[str], str]

@@ -24,7 +24,7 @@ def pin_entry(context: StoreContext, entry_id: str) -> Item:
         if item.text == WITHHELD:
             raise RefusedError(f"{item.label} is withheld as sensitive, so no copy of it may be kept")
         if not item.pinned:
-            study.ledger.pins.append(pin_of(item))
+            study.ledger.pins.append(pin_of(study, item))
         save_snapshot(context, study)
     return item
 
@@ -49,4 +49,4 @@ def carried_pins(before: Study, after: Study, wordings: Mapping[str, str | None]
     """`wordings` has, by id, what each changed entry is to say. A pin ends with an entry that is to say nothing."""
     ended = [pin for pin in before.ledger.pins if pin["id"] in wordings]
     heirs = (_written_as(before, after, text) for pin in ended if (text := wordings[pin["id"]]))
-    return PinChanges(ended=ended, begun=[pin_of(heir) for heir in heirs if heir])
+    return PinChanges(ended=ended, begun=[pin_of(after, heir) for heir in heirs if heir])

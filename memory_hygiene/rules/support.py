@@ -21,6 +21,7 @@ class Example(NamedTuple):
     earlier: Mapping[str, str | bytes] | None = None  # the files at an audit a few days before
     merged: bool = False  # whether the recommended proposals were applied on that day
     pinned: str = ""  # the entry that was pinned on that day
+    call: Mapping[str, object] | None = None  # of Hermes's memory tool, which the guard was asked about
 
 
 def hermes_files(*memory: str, user: str | None = None) -> dict[str, str | bytes]:
@@ -32,6 +33,10 @@ def hermes(
 ) -> Example:
     quoted = " and ".join(f"“{text}”" for text in (*memory, *([user] if user else ())))
     return Example({**hermes_files(*memory, user=user), **(beside or {})}, shown or quoted)
+
+
+def guarded(call: Mapping[str, object], shown: str) -> Example:
+    return Example(hermes_files("Use tabs."), shown, call=call)
 
 
 def export(shown: str, text: str = "Prefers metric units.", **fields: str) -> Example:

@@ -11,10 +11,9 @@ from pathlib import Path
 
 from memory_hygiene.config import APP, Config
 from memory_hygiene.errors import RefusedError, UsageError
-from memory_hygiene.hosts import is_remote
 from memory_hygiene.resources import TEMPLATES
+from memory_hygiene.setup.agents import Agent, find_agents
 from memory_hygiene.state.atomic import write_private
-from memory_hygiene.stores import registry
 from memory_hygiene.stores.files import read_bytes
 from memory_hygiene.stores.skills import SKILL_FILE
 
@@ -28,28 +27,18 @@ class Target:
     store: Path | None  # None where one skill serves many stores
 
 
-def _target(host: str, store: Path) -> Target | None:
-    if host == "claude-code":
-        inside = store.parent.parent.name == "projects"
-        config = store.parents[2] if inside else Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-        return Target(host, config / "skills" / APP / SKILL_FILE, None)
-    if (host == "openclaw" and store.is_dir()) or (host == "hermes" and (store / "memories").is_dir()):
-        return Target(host, store / "skills" / APP / SKILL_FILE, store)
-    return None
+def _target(agent: Agent) -> Target:
+    store = None if agent.host == "claude-code" else agent.folder
+    return Target(agent.host, agent.folder / "skills" / APP / SKILL_FILE, store)
 
 
 def find_targets(path: str | None, host: str | None, config: Config) -> list[Target]:
-    """One for the store at `path`; else one for each agent that is configured or found."""
-    names = [path] if path is not None else [name for name in config.stores if not is_remote(name)]
-    stores = [registry.locate(name, host or config.settings(os.path.realpath(name)).host) for name in names]
-    found = (_target(owner.name, store) for owner, store in stores or registry.discover(host))
-    targets = list(dict.fromkeys(filter(None, found)))
-    if not targets:
+    if not (agents := find_agents(path, host, config)):
         raise UsageError(
             f"found no agent that loads skills {f'in {path}' if path else 'on this machine'}",
             "Name a Hermes home, an OpenClaw workspace or a Claude Code memory folder.",
         )
-    return targets
+    return [*map(_target, agents)]
 
 
 def _sealed(body: bytes) -> bytes:

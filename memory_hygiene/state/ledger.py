@@ -48,6 +48,7 @@ class Pin(TypedDict):
 
     id: str
     file: str
+    path: str  # of that file, with links resolved: the guard finds its pins by this
     text: str
 
 
@@ -142,6 +143,7 @@ class Ledger:
     told_full: list[str] = field(default_factory=list)  # files that a digest called full, until they drain
     losses: list[Loss] = field(default_factory=list)
     pins: list[Pin] = field(default_factory=list)
+    guard_seen: dict[str, str] = field(default_factory=dict)  # the day an audit first saw each of the guard's events
     merges: list[Merge] = field(default_factory=list)
     merge_count: int = 0
     review: SavedReview = field(default_factory=lambda: SavedReview())
