@@ -31,10 +31,10 @@ def changes(store, *args):
 
 
 def approve_edited(store, **edit):
-    """The plan's first proposal, or with none, one about the pinned rule."""
+    """The plan's restore, or with none, a proposal about the pinned rule."""
     file, plan = make_plan(store)
     by_hand = {"id": "p1", "file": "MEMORY.md", "entry": 2, "entry_hash": digest("MEMORY.md", RULE)}
-    plan["proposals"] = [next(iter(plan["proposals"]), by_hand) | edit]
+    plan["proposals"] = [next((one for one in plan["proposals"] if one["category"] == "restore"), by_hand) | edit]
     file.write_text(json.dumps(plan))
     run("apply", file, "--approve", "p1", "--allow-loss", expect=0)
 
