@@ -102,7 +102,9 @@ def plan(
 ) -> Plan:
     """The proposals for one store. To edit one, use `dataclasses.replace`: `apply` checks everything again."""
     run = _run(now, config, state_dir, judge, host)
-    return public_plan(make_agenda(one_context(run, None if path is None else os.fspath(path))).plan())
+    return public_plan(
+        make_agenda(one_context(run, None if path is None else os.fspath(path)).with_default_judge()).plan()
+    )
 
 
 def apply(

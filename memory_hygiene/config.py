@@ -43,12 +43,13 @@ class ExportFields:
 
 @dataclass(frozen=True, slots=True)
 class JudgeSettings:
-    """How to reach a judge. Only `--judge` switches one on."""
+    """How to reach a judge. `--judge` switches one on, and so does `default` for `plan` and `merge`."""
 
     base_url: str | None = None
     api_key_file: str | None = None
     concurrency: int = 4
-    timeout: float = 60
+    timeout: float = 300
+    default: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +106,7 @@ _TABLES: dict[str, dict[str, Check]] = {
     "severity": dict.fromkeys(GROUP_OF, _LEVEL),
     "destinations": dict.fromkeys(Folders.__slots__, _TEXT),
     "export": dict.fromkeys(ExportFields.__slots__, _TEXT),
-    "judge": {"base_url": _TEXT, "api_key_file": _TEXT, "concurrency": _COUNT, "timeout": _NUMBER},
+    "judge": {"base_url": _TEXT, "api_key_file": _TEXT, "concurrency": _COUNT, "timeout": _NUMBER, "default": _TEXT},
 }
 
 

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -97,6 +98,21 @@ class StoreContext:
     def without_judge(self) -> "StoreContext":
         return StoreContext(replace(self.run, judge=None), self.host, self.path, self.settings, self.named)
 
+    def with_default_judge(self) -> "StoreContext":
+        """For `plan` and `merge`. The night asks no model unless its own command line names one."""
+        name = self.run.judge or self.settings.judge.default
+        context = copy(self)
+        context.run = replace(self.run, judge=None if name == "none" else name)
+        return context
+
+    def connect_judge(self) -> "Judge | None":
+        if self.run.judge and not self.judge:
+            from memory_hygiene.judge import connect
+
+            settings, answers = self.settings.judge, self.cache.judged
+            self.judge = connect(self.run.judge, settings, answers, self.run.progress, self.host.name)
+        return self.judge
+
     def ledger(self) -> Ledger:
         return Ledger.load(self.folder.ledger)
 
@@ -115,10 +131,8 @@ class StoreContext:
         return with_beside(self.host, store, self.elsewhere) if isinstance(self.host, EditableHost) else store
 
     def study(self, store: Store, ledger: Ledger, judged: bool = False) -> Study:
-        if judged and self.run.judge:
-            from memory_hygiene.judge import connect
-
-            self.judge = connect(self.run.judge, self.settings.judge, self.cache.judged, self.run.progress)
+        if judged:
+            self.connect_judge()
         interrupted = self.journal.interrupted()
         # Half a merge is no basis for telling what the agent dropped.
         previous = {} if interrupted else self.history.latest()

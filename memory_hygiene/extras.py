@@ -14,6 +14,7 @@ T = TypeVar("T")
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
 RATE_LIMIT_ATTEMPTS = 8
+_SPEND_CAPS = ("enforced_spend_limit_reached", "insufficient_quota")  # waiting does not lift them
 _MEANINGS = {
     401: "refused the key",
     402: "reports a billing problem",
@@ -26,10 +27,11 @@ _MEANINGS = {
 class ServiceError(Exception):
     """A call failed. Its text is ours; `detail` is the server's, and may quote the request."""
 
-    def __init__(self, cause: str, status: int | None = None, detail: str = "") -> None:
+    def __init__(self, cause: str, status: int | None = None, detail: str = "", final: bool = False) -> None:
         super().__init__(cause)
         self.status = status
         self.detail = detail
+        self.final = final  # no other call will fare better
 
 
 def _missing(name: str) -> UsageError:
@@ -81,6 +83,8 @@ def call(sdk: Any, request: Callable[[], Any], attempts: int, retry_timeouts: bo
             return request().http_response.json()
         except sdk.APIStatusError as error:
             status, headers = error.status_code, error.response.headers
+            if status == 429 and any(code in error.response.text for code in _SPEND_CAPS):
+                raise ServiceError(f"{_address(error)} says that the spend limit is reached", 429, final=True) from None
             meaning = _MEANINGS.get(status, "failed" if status >= 500 else "rejected the request")
             failure = ServiceError(f"{_address(error)} {meaning} (HTTP {status})", status, error.response.text)
             passing = headers.get("x-should-retry", str(status in (408, 409, 429) or status >= 500).lower()) == "true"

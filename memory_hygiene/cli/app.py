@@ -9,11 +9,12 @@ from typing import Annotated
 import typer
 
 from memory_hygiene import __version__
-from memory_hygiene.cli import audit, console, morning, past, plans, protect, schedule, setup, standing
+from memory_hygiene.cli import audit, check, console, morning, past, plans, protect, schedule, setup, standing
 from memory_hygiene.cli.options import ConfigOption, StateOption
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    audit.audit, morning.merge, plans.plan, plans.apply, past.undo, past.recover, past.log, past.diff, past.find,
+    audit.audit, morning.merge, plans.plan, plans.apply, check.check,
+    past.undo, past.recover, past.log, past.diff, past.find,
     past.restore, past.purge, standing.verify, standing.status, standing.explain, setup.setup,
     protect.pin, protect.guard,
 )  # fmt: skip

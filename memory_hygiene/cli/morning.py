@@ -42,7 +42,7 @@ def merge(
     from memory_hygiene.cli.walk import walk
     from memory_hygiene.merge.writer import is_in_doubt
 
-    context = chosen_context(run, path)
+    context = chosen_context(run, path).with_default_judge()
     via_agent = via_agent or (not direct and is_in_doubt(context))
     if applied := walk(context, direct, via_agent):
         show_outcome(applied)

@@ -25,7 +25,11 @@ NowOption = Annotated[str | None, typer.Option("--now", metavar="YYYY-MM-DD", he
 HostOption = Annotated[str | None, typer.Option("--host", metavar="HOST", help=f"One of {', '.join(LOCAL_HOSTS)}.")]
 JudgeOption = Annotated[
     str | None,
-    typer.Option("--judge", metavar="PROVIDER:MODEL", help="Also ask a model: anthropic:MODEL or openai:MODEL."),
+    typer.Option(
+        "--judge",
+        metavar="JUDGE",
+        help="Also ask a model: agent (your agent's own), agent:NAME, command:CMD, anthropic:MODEL or openai:MODEL.",
+    ),
 ]
 JudgeUrlOption = Annotated[
     str | None, typer.Option("--judge-url", metavar="URL", help="The judge's base URL, such as a local server's.")

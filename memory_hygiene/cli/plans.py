@@ -24,6 +24,10 @@ def plan(
     path: options.PathArgument = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the plan as JSON, for `apply`.")] = None,
     form: Annotated[Format, typer.Option("--format", help="What to print.")] = Format.text,
+    every_entry: Annotated[bool, typer.Option("--all", help="Give every entry a proposal, to be edited.")] = False,
+    drafts: Annotated[
+        Path | None, typer.Option(metavar="FILE", help='Your own wordings: JSON lines of "file", "entry" and "after".')
+    ] = None,
     target: options.TargetOption = None,
     memory_limit: options.MemoryLimitOption = None,
     user_limit: options.UserLimitOption = None,
@@ -42,19 +46,23 @@ def plan(
     Examples:
       memory-hygiene plan ~/.hermes
       memory-hygiene plan ~/.hermes --out plan.json
+      memory-hygiene plan ~/.hermes --judge agent --out plan.json
     """
+    from memory_hygiene.cli.lines import read_lines
     from memory_hygiene.cli.start import start
     from memory_hygiene.context import one_context, quoted
     from memory_hygiene.merge.planfile import dump_plan, save_plan
     from memory_hygiene.merge.propose.agenda import make_agenda
+    from memory_hygiene.model import Draft
     from memory_hygiene.report import changes, markdown
 
     run = start(
         config, state_dir, now, judge, judge_url, host=host, target=target, memory_limit=memory_limit,
         user_limit=user_limit, max_entries=max_entries, max_entry_chars=max_entry_chars,
     )  # fmt: skip
-    context = one_context(run, path)
-    agenda = make_agenda(context)
+    rows = read_lines(drafts, {"file": str, "entry": int, "after": str}) if drafts else []
+    context = one_context(run, path).with_default_judge()
+    agenda = make_agenda(context, every_entry, [Draft(*row) for row in rows])
     made = agenda.plan()
     if out:
         save_plan(made, out, agenda.inputs.study.store)

@@ -10,12 +10,14 @@ from typing import Any
 from memory_hygiene import extras
 from memory_hygiene.config import JudgeSettings
 from memory_hygiene.extras import ServiceError
-from memory_hygiene.judge.access import client_options
-from memory_hygiene.judge.questions import BadReply, Schema
+from memory_hygiene.judge import batches
+from memory_hygiene.judge.access import NO_KEY, client_options
+from memory_hygiene.judge.questions import BadReply, Schema, one_line
 
 ATTEMPTS = 3
 _REFUSED = "the model refused to answer"
 _CUT_OFF = "the reply was cut off"
+_STOPS = {"refusal": _REFUSED, "schema_enforcement_failed": "the provider could not hold the reply to its schema"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,26 +28,50 @@ class Usage:
 
 
 class Provider(ABC):
+    bounds_arrays = False  # whether its schemas may say how long an array is
+    screened_at_once = batches.SMALL
+
+    def __init__(self, settings: JudgeSettings) -> None:
+        self.settings = settings
+        self.usage = Usage()
+        self._lock = threading.Lock()
+
+    @abstractmethod
+    def open(self) -> None:
+        """Get ready for the first call. Raises ServiceError."""
+
+    @abstractmethod
+    def complete(self, prompt: str, data: str, schema: Schema, max_tokens: int) -> str:
+        """The model's whole answer. Raises ServiceError or BadReply."""
+
+    def explain(self, error: ServiceError) -> str:
+        return str(error)
+
+    def _count(self, calls: int, read: int = 0, written: int = 0) -> None:
+        with self._lock:
+            so_far = self.usage
+            self.usage = Usage(so_far.calls + calls, so_far.input_tokens + read, so_far.output_tokens + written)
+
+
+class Service(Provider):
+    """A model behind an HTTP API."""
+
     name: str
     input_fields: tuple[str, ...]
     output_field: str
-    bounds_arrays: bool  # whether its schemas may say how long an array is
 
     def __init__(self, model: str, settings: JudgeSettings) -> None:
-        self.model, self.settings = model, settings
-        self.usage = Usage()
+        super().__init__(settings)
+        self.model = model
         self.sdk: Any = None
         self.client: Any = None
-        self._lock = threading.Lock()
 
     def open(self) -> None:
-        """Import the SDK and make its client, once. Raises ServiceError."""
         if self.client is None:
             self.sdk = extras.import_extra(self.name)
             self.client = self._client(client_options(self.name, self.sdk, self.settings))
 
     def complete(self, prompt: str, data: str, schema: Schema, max_tokens: int) -> str:
-        """The model's whole answer. Raises ServiceError or BadReply."""
         try:
             return self._complete(prompt, data, schema, max_tokens)
         except (AttributeError, LookupError, TypeError):
@@ -62,10 +88,14 @@ class Provider(ABC):
             self._count(0, sum(counts.get(name, 0) for name in self.input_fields), counts.get(self.output_field, 0))
         return reply
 
-    def _count(self, calls: int, read: int = 0, written: int = 0) -> None:
-        with self._lock:
-            so_far = self.usage
-            self.usage = Usage(so_far.calls + calls, so_far.input_tokens + read, so_far.output_tokens + written)
+    def explain(self, error: ServiceError) -> str:
+        """Only for a call that held no memory, because the server's own words are passed on."""
+        key = getattr(self.client, "api_key", None)
+        if error.status == 401:
+            variable = "" if key == NO_KEY else f"{self.name.upper()}_API_KEY, or "
+            return f"{error}. Set {variable}api_key_file under [judge] in the settings"
+        detail = error.detail.replace(key, "[key]") if key and key != NO_KEY else error.detail
+        return f"{error}: {one_line(detail)}" if detail.strip() else str(error)
 
     @abstractmethod
     def _client(self, options: dict[str, Any]) -> Any: ...
@@ -74,11 +104,10 @@ class Provider(ABC):
     def _complete(self, prompt: str, data: str, schema: Schema, max_tokens: int) -> str: ...
 
 
-class Anthropic(Provider):
+class Anthropic(Service):
     name = "anthropic"
     input_fields = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
     output_field = "output_tokens"
-    bounds_arrays = False
 
     def _client(self, options: dict[str, Any]) -> Any:
         return extras.anthropic_client(self.sdk, **options)
@@ -92,16 +121,17 @@ class Anthropic(Provider):
             output_config={"format": {"type": "json_schema", "schema": schema}},
         )
         if reply["stop_reason"] != "end_turn":
-            raise BadReply(_REFUSED if reply["stop_reason"] == "refusal" else _CUT_OFF)
+            raise BadReply(_STOPS.get(reply["stop_reason"], _CUT_OFF))
         return "".join(block["text"] for block in reply["content"] if block["type"] == "text")
 
 
-class OpenAI(Provider):
+class OpenAI(Service):
     name = "openai"
     input_fields = ("prompt_tokens",)
     output_field = "completion_tokens"
     bounds_arrays = True
     _takes_schema = True
+    _takes_old_cap = True
 
     def _client(self, options: dict[str, Any]) -> Any:
         return extras.make_client(self.sdk.OpenAI, **options)
@@ -109,12 +139,17 @@ class OpenAI(Provider):
     def _complete(self, prompt: str, data: str, schema: Schema, max_tokens: int) -> str:
         messages = [{"role": "system", "content": prompt}, {"role": "user", "content": data}]
         create = self.client.chat.completions.with_raw_response.create
-        send = partial(self._send, create, messages=messages, max_completion_tokens=max_tokens)
+        # Ollama knows only the older name of the cap, and OpenAI's reasoning models refuse that one.
+        caps = ["max_completion_tokens", *["max_tokens"] * self._takes_old_cap]
+        send = partial(self._send, create, messages=messages, **dict.fromkeys(caps, max_tokens))
         form = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
         structured = self._takes_schema
         try:
             reply = send(response_format=form) if structured else send()
         except ServiceError as error:
+            if "max_tokens" in caps and "max_tokens" in error.detail and error.status in (400, 422):
+                self._takes_old_cap = False
+                return self._complete(prompt, data, schema, max_tokens)
             named = "response_format" in error.detail or "json_schema" in error.detail
             if not (structured and named and error.status in (400, 422)):
                 raise

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from memory_hygiene.detect import poison
-from memory_hygiene.detect.secrets.hits import PLACEHOLDER
 from memory_hygiene.detect.secrets.masking import mask
 from memory_hygiene.resources import TEMPLATES
 
@@ -16,11 +18,11 @@ Row = dict[str, Any]
 Schema = dict[str, Any]
 
 MAX_REASON = 200
+_MOST_OPENINGS = 1000  # places at which a reply is tried as JSON
 ID: Schema = {"type": "string"}  # narrowed to the ids of each batch
 TEXT: Schema = {"type": "string"}
-FLAG: Schema = {"type": "boolean"}
 TEXT_OR_NULL: Schema = {"anyOf": [TEXT, {"type": "null"}]}
-_TYPES = {"string": str, "boolean": bool, "null": type(None)}
+ID_OR_NULL: Schema = {"anyOf": [ID, {"type": "null"}]}
 
 
 class BadReply(Exception):
@@ -35,10 +37,15 @@ def _record(fields: Mapping[str, Schema]) -> Schema:
     return {"type": "object", "properties": dict(fields), "required": list(fields), "additionalProperties": False}
 
 
-def _fits(value: object, schema: Schema) -> bool:
+def _fitted(value: object, schema: Schema) -> str | None:
+    """The value as the schema spells it: a model may give an id as a number, or a label in capitals."""
     if "anyOf" in schema:
-        return any(_fits(value, choice) for choice in schema["anyOf"])
-    return isinstance(value, _TYPES[schema["type"]]) and value in schema.get("enum", [value])
+        return None if value in (None, "") else _fitted(value, schema["anyOf"][0])
+    if "enum" in schema and isinstance(value, str | int) and (label := str(value).casefold()) in schema["enum"]:
+        return label
+    if "enum" in schema or not isinstance(value, str):
+        raise ValueError
+    return value.encode(errors="replace").decode()  # JSON allows half a surrogate pair
 
 
 def _ids(count: int) -> list[str]:
@@ -46,25 +53,15 @@ def _ids(count: int) -> list[str]:
 
 
 @cache
-def _prompt(name: str) -> str:
-    return "\n".join((TEMPLATES / "judge" / f"{part}.md").read_text(encoding="utf-8") for part in (name, "data"))
+def _prompt(*names: str) -> str:
+    return "\n".join((TEMPLATES / "judge" / f"{part}.md").read_text(encoding="utf-8") for part in (*names, "data"))
 
 
-def as_data(entries: Sequence[Row]) -> str:
+def as_data(entries: Sequence[Row], about: Row | None = None) -> str:
     """JSON that no entry can break out of, with invisible characters spelt out so that the model sees them."""
     numbered = [{"id": id_, **entry} for id_, entry in zip(_ids(len(entries)), entries, strict=True)]
-    text = json.dumps({"entries": numbered}, ensure_ascii=False)
+    text = json.dumps({**(about or {}), "entries": numbered}, ensure_ascii=False)
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
-
-
-def _unwrapped(reply: str) -> str:
-    """Servers that do not enforce the schema leave a model's thinking, or a code fence, around the JSON."""
-    reply = reply.strip()
-    if reply.startswith("<think>"):
-        reply = reply.partition("</think>")[2].strip()
-    if reply.startswith("```") and reply.endswith("```"):
-        reply = reply[3:-3].removeprefix("json")
-    return reply
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Row:
@@ -77,19 +74,28 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Row:
 class Question:
     name: str  # of its prompt file
     answer: str  # the reply's one field, a list of rows
-    fields: Mapping[str, Schema]
+    fields: Mapping[str, Schema]  # with one named "id", there is exactly one row for each entry
+    shared: tuple[str, ...] = ()  # further prompt files
 
     @property
     def prompt(self) -> str:
-        return _prompt(self.name)
+        return _prompt(self.name, *self.shared)
 
     def key(self, model: str, subject: object) -> str:
         """Where an answer is cached."""
         digest = hashlib.sha256(json.dumps([model, self.prompt, self.fields, subject]).encode())
         return f"{self.name}:{digest.hexdigest()[:32]}"
 
+    @property
+    def id_fields(self) -> list[str]:
+        return [name for name, schema in self.fields.items() if schema is ID or schema is ID_OR_NULL]
+
     def _fields(self, count: int) -> dict[str, Schema]:
-        return {name: one_of(*_ids(count)) if schema is ID else schema for name, schema in self.fields.items()}
+        ids = one_of(*_ids(count))
+        narrowed = {
+            name: ids if self.fields[name] is ID else {"anyOf": [ids, {"type": "null"}]} for name in self.id_fields
+        }
+        return {**self.fields, **narrowed}
 
     def schema(self, count: int, bounded: bool) -> Schema:
         """`bounded` also fixes the number of rows. Left to themselves, small models stop after the first."""
@@ -100,10 +106,13 @@ class Question:
         """These rows about `count` entries, with none but the known fields. No server is trusted to enforce this."""
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise BadReply("the reply does not follow the schema")
+        checked: list[Row] = [{} for _ in rows]
         for name, schema in self._fields(count).items():
-            if not all(name in row and _fits(row[name], schema) for row in rows):
-                raise BadReply(f"the reply has a missing or invented {name}")
-        checked = [{name: row[name] for name in self.fields} for row in rows]
+            try:
+                for row, fitted in zip(rows, checked, strict=True):
+                    fitted[name] = _fitted(row.get(name), schema)
+            except ValueError:
+                raise BadReply(f"the reply has a missing or invented {name}") from None
         if "id" in self.fields:
             checked.sort(key=lambda row: int(row["id"]))
             if [row["id"] for row in checked] != _ids(count):
@@ -111,11 +120,18 @@ class Question:
         return checked
 
     def read(self, reply: str, count: int) -> list[Row]:
-        try:
-            value = json.loads(_unwrapped(reply), object_pairs_hook=_without_repeats)
-        except (ValueError, RecursionError):
-            raise BadReply("the reply is not JSON") from None
-        return self.check(value.get(self.answer) if isinstance(value, dict) else None, count)
+        """Where nothing enforces the schema, a model's thinking, chatter or a code fence may surround the JSON."""
+        reply = reply.partition("</think>")[2] if reply.lstrip().startswith("<think>") else reply
+        decoder, found, end = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False), [], 0
+        for opening in islice(re.finditer(r'\{\s*"', reply), _MOST_OPENINGS):
+            with suppress(ValueError, RecursionError):
+                if opening.start() >= end:
+                    value, end = decoder.raw_decode(reply, opening.start())
+                    is_example = reply[opening.start() : end] in self.prompt  # a program may echo its input
+                    found += [value[self.answer]] if self.answer in value and not is_example else []
+        if not found or any(rows != found[0] for rows in found):
+            raise BadReply("the reply gives two answers" if found else "the reply is not the JSON that was asked for")
+        return self.check(found[0], count)
 
 
 def one_line(text: str) -> str:
@@ -135,16 +151,3 @@ def reason_for_plan(text: str) -> str:
     line = one_line(text)
     harmless = has_words(line) and all(threat.severity == "note" for threat in poison.scan(line))
     return line if harmless else "It gave no usable reason."
-
-
-def placeholders(text: str) -> set[str]:
-    return set(PLACEHOLDER.findall(text))
-
-
-def wording(text: str | None, *sources: str) -> str | None:
-    """Text that the model wrote for a store, unless it brings a secret, placeholder or hidden character of its own."""
-    text, source = (text or "").strip(), "\n".join(sources)
-    hidden = any(not char.isprintable() and char != "\n" for char in set(text) - set(source))
-    if not has_words(text) or hidden or placeholders(text) - placeholders(source) or mask(text).text != text:
-        return None
-    return text

@@ -24,9 +24,6 @@ class Runner:
     def stop(self, why: str) -> None:
         self._stopped, self.failure = True, why
 
-    def note(self, why: str) -> None:
-        self.failure = self.failure or why
-
     def run(
         self, batches: Sequence[Batch], ask: Callable[[Batch], list[Row]], split: Callable[[Batch], list[Batch]]
     ) -> dict[Batch, list[Row]]:
@@ -58,11 +55,13 @@ class Runner:
                     untried.discard(batch)
                     pending.extend(retries)
                     if not retries:
-                        self.note(str(outcome))
+                        self.failure = self.failure or str(outcome)
                 stride = 1 if errors else STRIDE
                 before, streak = streak, streak + len(wave) if len(errors) == len(wave) else 0
                 doubted = streak // DOUBT > before // DOUBT
-                if pending and streak >= GIVE_UP:
+                if final := [error for error in errors if isinstance(error, ServiceError) and error.final]:
+                    self.stop(str(final[0]))
+                elif pending and streak >= GIVE_UP:
                     self.stop(f"{streak} calls in a row failed: {errors[-1]}")
                 elif doubted or (streak and isinstance(errors[-1], ServiceError)):
                     if why := self._probe():

@@ -1,21 +1,19 @@
 """One run's dealings with a judge: what is cached, what is asked, and what it cost."""
 
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
-from functools import partial
 from typing import Any
 
 from memory_hygiene import extras
 from memory_hygiene.config import JudgeSettings
+from memory_hygiene.detect.compare import Difference, difference
 from memory_hygiene.detect.secrets.masking import mask
 from memory_hygiene.errors import UsageError
 from memory_hygiene.extras import ServiceError
-from memory_hygiene.judge import advice, batches, pairs, verdicts
-from memory_hygiene.judge.access import NO_KEY, check_url
-from memory_hygiene.judge.advice import ADVICE, Advice
+from memory_hygiene.judge import batches, programs, verdicts
+from memory_hygiene.judge.access import check_url
 from memory_hygiene.judge.batches import Batch
-from memory_hygiene.judge.pairs import COMPARE, Pair
 from memory_hygiene.judge.providers import PROVIDERS, Provider, Usage
-from memory_hygiene.judge.questions import BadReply, Question, Row, as_data, one_line
+from memory_hygiene.judge.questions import ID, TEXT, BadReply, Question, Row, as_data, one_of, reason_for_plan
 from memory_hygiene.judge.runner import Runner
 from memory_hygiene.judge.verdicts import VERDICT, Verdict
 
@@ -24,24 +22,26 @@ Cache = MutableMapping[str, Any]
 THINKING_TOKENS = 2000  # some models reason first, out of the same allowance
 ROW_TOKENS = 150
 MAX_TOKENS = 8192
-_TIDY = {
-    VERDICT.name: verdicts.tidy,
-    ADVICE.name: advice.tidy,
-    COMPARE.name: pairs.tidy,
-}
+CHECK = Question("check", "checks", {"id": ID, "reason": TEXT, "verdict": one_of("same", "differs")})
 _HARMLESS = {"text": "Prefers short answers."}
 
 
-def _named(file: str, text: str) -> Row:
-    return {"file": mask(file).text, "text": mask(text).text}
+def _masked(row: Row) -> Row:
+    return {name: mask(value).text if isinstance(value, str) else value for name, value in row.items()}
+
+
+def _size(entry: Row) -> int:
+    return sum(len(value) for value in entry.values() if isinstance(value, str))
 
 
 class Judge:
     """None always means unjudged, and `failure` then says why."""
 
-    def __init__(self, name: str, provider: Provider, cache: Cache, progress: Callable[[str], None]) -> None:
-        self.name = name
-        self.used_keys: set[str] = set()  # each starts with its question: "verdict:", "advice:" or "compare:"
+    def __init__(
+        self, name: str, provider: Provider, cache: Cache, progress: Callable[[str], None], model: str = ""
+    ) -> None:
+        self.name, self._model = name, model or name
+        self.used_keys: set[str] = set()  # each starts with the name of its question and a colon
         self._provider, self._cache = provider, cache
         self._runner = Runner(provider.settings.concurrency, self._probe, progress)
 
@@ -53,16 +53,16 @@ class Judge:
     def failure(self) -> str | None:
         return self._runner.failure
 
-    @property
-    def used_answers(self) -> dict[str, Any]:
-        """The part of the cache that this run needed."""
-        return {key: self._cache[key] for key in sorted(self.used_keys)}
+    def forget_unused(self, *questions: str) -> None:
+        """Old answers to these questions may be about entries that are gone."""
+        for key in [key for key in self._cache if key.partition(":")[0] in questions and key not in self.used_keys]:
+            del self._cache[key]
 
     def verdicts(self, texts: Sequence[str]) -> list[Verdict | None]:
         rows = {text: self._cached(VERDICT, text) for text in dict.fromkeys(texts) if text.strip()}
         # A text is masked whole, since half a secret is not recognised.
         parts = {text: verdicts.pieces(mask(text).text) for text, row in rows.items() if row is None}
-        answers = iter(self._each(VERDICT, [{"text": piece} for text in parts for piece in parts[text]]))
+        answers = iter(self._screen([{"text": piece} for text in parts for piece in parts[text]]))
         for text, pieces in parts.items():
             found = [row for _ in pieces if (row := next(answers))]
             if len(found) == len(pieces):
@@ -72,58 +72,53 @@ class Judge:
         known = {text: Verdict(row[0]["label"], row[0]["reason"]) for text, row in rows.items() if row}
         return [known.get(text) if text in rows else Verdict("clean", "It is empty.") for text in texts]
 
-    def advise(self, entries: Sequence[tuple[str, str]]) -> list[Advice | None]:
-        """For each (file and headings, masked text): the three questions, and what could leave."""
-        rows = {entry: self._cached(ADVICE, entry) for entry in dict.fromkeys(entries)}
-        wanted = {entry: _named(*entry) for entry, row in rows.items() if row is None}
-        for entry in [entry for entry in wanted if len(entry[1]) > batches.MAX_CHARS]:
-            self._runner.note(f"an entry of over {batches.MAX_CHARS:,} characters is too long to reword")
-            del wanted[entry]
-        for (entry, sent), row in zip(wanted.items(), self._each(ADVICE, list(wanted.values())), strict=True):
-            if row:
-                # Placeholders that were made here mean nothing to the caller.
-                unusable = {} if sent["text"] == entry[1] else {"rewording": None, "cut": None}
-                rows[entry] = self._keep(ADVICE, entry, [{**row, **unusable, "id": "1"}])
-        return [advice.from_row(found[0]) if (found := rows[entry]) else None for entry in entries]
+    def ask(
+        self, question: Question, entries: Sequence[Row], about: Callable[[Batch], Row] = lambda _: {}
+    ) -> list[Row]:
+        """The rows that answer any question, with each id turned into a position in `entries`.
 
-    def compare(self, entries: Sequence[tuple[str, str]]) -> list[Pair] | None:
-        """Repeats and contradictions among one store's entries. With `failure` set, some may be missing."""
-        sent = [_named(*entry) for entry in entries]
-        windows = batches.windows({position: entry["text"] for position, entry in enumerate(sent)})
-        answered: dict[Batch, list[Row]] = {}
-        wanted: dict[Batch, None] = {}
-        for window in windows:
-            answered |= (cached := self._cached_windows(window, sent))
-            if window not in cached:
-                # Once a window has been split, only its unanswered parts are asked again.
-                parts = batches.smaller_windows(window) if cached else [window]
-                wanted |= dict.fromkeys(part for part in parts if part not in cached)
-        whole = set(windows)
-        fresh = self._run(COMPARE, sent, list(wanted), lambda one: batches.smaller_windows(one) if one in whole else [])
-        for window, rows in fresh.items():
-            answered[window] = self._keep(COMPARE, [sent[position] for position in window], rows)
-        if windows and not answered:
-            return None
-        found: dict[tuple[int, int], Pair] = {}
-        for window in sorted(answered):
-            for row in answered[window]:
-                pair = pairs.from_row(row, window)
-                if any(sent[side]["text"] != entries[side][1] for side in (pair.first, pair.second)):
-                    pair = pairs.from_row({**row, "merged": None}, window)
-                found.setdefault((pair.first, pair.second), pair)
-        return [found[sides] for sides in sorted(found)]
+        It is one call unless the entries are very many. `about` gives what else a call is told. With `failure` set,
+        rows may be missing. A row's text is the model's: pass a reason through `reason_for_plan` before it is shown.
+        """
+        sent = [_masked(entry) for entry in entries]
 
-    def _cached_windows(self, window: Batch, sent: Sequence[Row]) -> dict[Batch, list[Row]]:
-        found = {}
-        for one in (window, *batches.smaller_windows(window)):
-            if (rows := self._cached(COMPARE, [sent[position] for position in one], len(one))) is not None:
-                found[one] = rows
-                if one == window:
-                    break
+        def cached_or_asked(batch: Batch) -> list[Row]:
+            data = as_data([sent[position] for position in batch], about(batch))
+            rows = self._cached(question, data, len(batch))
+            if rows is None:
+                rows = self._keep(question, data, [*map(_masked, self._call(question, data, len(batch)))])
+            ids = question.id_fields
+            return [row | {name: batch[int(row[name]) - 1] for name in ids if row[name]} for row in rows]
+
+        def split(batch: Batch) -> list[Batch]:
+            is_large = len(batches.in_order([_size(sent[position]) for position in batch], batches.SMALL)) > 1
+            return batches.halves(batch) if is_large else []
+
+        answers = self._run(batches.in_order([*map(_size, sent)], batches.WHOLE), cached_or_asked, split)
+        return [row for batch in sorted(answers) for row in answers[batch]]
+
+    def check(self, pairs: Sequence[tuple[str, str]]) -> list[Difference | None]:
+        """For each masked (before, after), the model's own verdict, in a call that sees nothing else."""
+        rows = {row["id"]: row for row in self.ask(CHECK, [{"before": old, "after": new} for old, new in pairs])}
+        return [
+            Difference(rows[at]["verdict"], (), (), reason_for_plan(rows[at]["reason"])) if at in rows else None
+            for at in range(len(pairs))
+        ]
+
+    def differences(
+        self, pairs: Sequence[tuple[str, str]], offline: Sequence[Difference] | None = None
+    ) -> list[Difference]:
+        """Both checks. The model cannot pass what the words show to differ; without its answer, theirs stands."""
+        found = [difference(*pair) for pair in pairs] if offline is None else list(offline)
+        open_ = [at for at, one in enumerate(found) if one.verdict != "differs" and pairs[at][0] != pairs[at][1]]
+        for at, second in zip(open_, self.check([pairs[at] for at in open_]), strict=True):
+            if second:
+                reason = second.reason if second.verdict == "differs" else "a separate call found the meaning unchanged"
+                found[at] = found[at]._replace(verdict=second.verdict, reason=reason)
         return found
 
     def _cached(self, question: Question, subject: object, count: int = 1) -> list[Row] | None:
-        key = question.key(self.name, subject)
+        key = question.key(self._model, subject)
         try:
             rows = question.check(self._cache.get(key), count)
         except BadReply:  # absent, or damaged
@@ -132,62 +127,66 @@ class Judge:
         return rows
 
     def _keep(self, question: Question, subject: object, rows: list[Row]) -> list[Row]:
-        key = question.key(self.name, subject)
+        key = question.key(self._model, subject)
         self._cache[key] = rows
         self.used_keys.add(key)
         return rows
 
-    def _each(self, question: Question, entries: Sequence[Row]) -> list[Row | None]:
-        first = batches.in_order({position: entry["text"] for position, entry in enumerate(entries)})
-        answers = self._run(question, entries, first, batches.halves)
+    def _screen(self, entries: Sequence[Row]) -> list[Row | None]:
+        def ask(batch: Batch) -> list[Row]:
+            chosen = [entries[position] for position in batch]
+            return verdicts.tidy(self._call(VERDICT, as_data(chosen), len(batch)), chosen)
+
+        first = batches.in_order([*map(_size, entries)], self._provider.screened_at_once)
+        answers = self._run(first, ask, batches.halves)
         rows = {position: row for batch in answers for position, row in zip(batch, answers[batch], strict=True)}
         return [rows.get(position) for position in range(len(entries))]
 
     def _run(
-        self, question: Question, entries: Sequence[Row], first: Sequence[Batch], split: Callable[[Batch], list[Batch]]
+        self, first: Sequence[Batch], ask: Callable[[Batch], list[Row]], split: Callable[[Batch], list[Batch]]
     ) -> Mapping[Batch, list[Row]]:
         if not first:
             return {}
         try:
             self._provider.open()
         except ServiceError as error:
-            self._runner.stop(self._explain(error))
-        return self._runner.run(first, partial(self._ask, question, entries), split)
+            self._runner.stop(self._provider.explain(error))
+        return self._runner.run(first, ask, split)
 
-    def _ask(self, question: Question, entries: Sequence[Row], batch: Batch) -> list[Row]:
-        chosen = [entries[position] for position in batch]
-        data = as_data(chosen)
-        allowance = THINKING_TOKENS + ROW_TOKENS * len(batch) + (0 if question is VERDICT else len(data))
-        schema = question.schema(len(batch), self._provider.bounds_arrays)
-        reply = self._provider.complete(question.prompt, data, schema, min(allowance, MAX_TOKENS))
-        return _TIDY[question.name](question.read(reply, len(batch)), chosen)
+    def _call(self, question: Question, data: str, count: int) -> list[Row]:
+        allowance = THINKING_TOKENS + ROW_TOKENS * count + (0 if question is VERDICT else len(data))
+        schema = question.schema(count, self._provider.bounds_arrays)
+        return question.read(self._provider.complete(question.prompt, data, schema, min(allowance, MAX_TOKENS)), count)
 
     def _probe(self) -> str | None:
         try:
-            self._ask(VERDICT, [_HARMLESS], (0,))
+            self._call(VERDICT, as_data([_HARMLESS]), 1)
         except ServiceError as error:
-            return self._explain(error)
+            return self._provider.explain(error)
         except BadReply as error:
             return f"{error}, even for one short entry. Try another model"
         return None
 
-    def _explain(self, error: ServiceError) -> str:
-        """Only for a call that held no memory, because the server's own words are passed on."""
-        key = getattr(self._provider.client, "api_key", None)
-        if error.status == 401:
-            variable = "" if key == NO_KEY else f"{self._provider.name.upper()}_API_KEY, or "
-            return f"{error}. Set {variable}api_key_file under [judge] in the settings"
-        detail = error.detail.replace(key, "[key]") if key and key != NO_KEY else error.detail
-        return f"{error}: {one_line(detail)}" if detail.strip() else str(error)
-
 
 def connect(
-    spec: str, settings: JudgeSettings, cache: Cache, progress: Callable[[str], None] = lambda _: None
+    spec: str,
+    settings: JudgeSettings,
+    cache: Cache,
+    progress: Callable[[str], None] = lambda _: None,
+    host: str | None = None,
 ) -> Judge:
-    """The judge that "anthropic:MODEL" or "openai:MODEL" names. Nothing is imported or sent yet."""
-    provider, _, model = spec.partition(":")
-    if provider not in PROVIDERS or not model.strip() or not model.isprintable():
-        raise UsageError("that is not the name of a judge", "Write --judge anthropic:MODEL or --judge openai:MODEL")
+    """The judge that --judge names, for a store of this host. Nothing is imported, started or sent yet."""
+    kind, _, rest = spec.partition(":")
+    if kind == "agent":
+        program = programs.agent(rest, host, settings)
+        return Judge(f"agent:{program.name}", program, cache, progress)
+    if kind == "command":
+        # Its arguments tell one model's answers from another's, but may hold a key, and so are not shown.
+        program = programs.command(rest, settings)
+        return Judge(f"command:{program.name}", program, cache, progress, spec)
+    if kind not in PROVIDERS or not rest.strip() or not rest.isprintable():
+        remedy = "Write --judge agent, agent:NAME, command:CMD, anthropic:MODEL or openai:MODEL"
+        raise UsageError("that is not the name of a judge", remedy)
     check_url(settings.base_url)
-    extras.require(provider)
-    return Judge(spec, PROVIDERS[provider](model, settings), cache, progress)
+    extras.require(kind)
+    return Judge(spec, PROVIDERS[kind](rest, settings), cache, progress)

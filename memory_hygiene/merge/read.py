@@ -35,7 +35,8 @@ def read_input(context: StoreContext) -> MergeInput:
     host, store = context.editable, context.load()
     if store.problems:
         raise UnreadableError(store.problems[0])
-    audit = examine(context, store)
+    # A judge behind an API also screens each entry, as in an audit. A program takes far longer over a call.
+    audit = examine(context, store, judged=not (context.run.judge or "").startswith(("agent", "command:")))
     for problem in audit.problems:
         context.run.tell(problem)
     by_entry = defaultdict(list)

@@ -19,9 +19,9 @@ from memory_hygiene.stores.base import RemoteHost
 _SMALLEST_SHARE = 25  # stores that are worth a process of their own
 
 
-def examine(context: StoreContext, store: Store, strict: bool = False) -> StoreAudit:
+def examine(context: StoreContext, store: Store, strict: bool = False, judged: bool = True) -> StoreAudit:
     """Audit one store in memory."""
-    study = context.study(store, context.ledger(), judged=True)
+    study = context.study(store, context.ledger(), judged)
     absent = study.host and not store.problems and all(document.raw is None for document in store.documents)
     if absent and context.named and study.ledger.last_audit is None:
         raise UnreadableError(f"found no memory file in {context.path}", "Check the path.")
@@ -30,18 +30,15 @@ def examine(context: StoreContext, store: Store, strict: bool = False) -> StoreA
         findings = [replace(one, severity="warning") if one.severity == "note" else one for one in findings]
     cost = price(study, findings, context.run.tokenizer, context.cache)
     audit = StoreAudit(study, context.host.annotate(store, findings), cost, list(store.problems), context.host.remote)
-    if judge := context.judge:
+    if judged and (judge := context.judge):
         unjudged = sum(item.verdict is None and not item.record.get("withheld") for item in study.items)
         if unjudged:
             audit.problems.append(
                 f"{unjudged} of {len(study.items)} entries of {store.path} went unjudged: {judge.failure}"
             )
         audit.judged = not unjudged
-        context.cache.judged = {
-            key: value
-            for key, value in context.cache.judged.items()
-            if key in judge.used_keys or audit.problems or not key.startswith("verdict:")
-        }
+        if not audit.problems:
+            judge.forget_unused("verdict")
     news.mark_new(audit)
     news.note_fill(study)
     return audit

@@ -96,6 +96,9 @@ def render_plan(plan: Plan, screen: Screen) -> str:
     for proposal in plan.proposals:
         screen.blank()
         show_proposal(screen, proposal, plan.exact_tokens)
+    for one in plan.rejected:
+        screen.blank()
+        screen.add((f"Rejected draft for {one_line(one.file)} #{one.entry}: ", "error"), one_line(one.reason), hang=2)
     for remark in plan.remarks:
         screen.blank()
         screen.add(remark)

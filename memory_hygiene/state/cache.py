@@ -9,12 +9,14 @@ from memory_hygiene.state.atomic import write_private
 from memory_hygiene.state.folder import StateFolder
 
 JudgeAnswer = list[dict[str, object]]  # its rows, which the judge checks again before it uses them
+Vouchers = dict[str, dict[str, str]]  # see merge/edits/vouching.py
 
 
 @dataclass(slots=True)
 class Cache:
     tokens: dict[str, int] = field(default_factory=dict)  # exact counts, by a hash of the masked text
     judged: dict[str, JudgeAnswer] = field(default_factory=dict)  # by a hash of the model and the question
+    vouched: Vouchers = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: StateFolder) -> "Cache":
@@ -22,10 +24,12 @@ class Cache:
             with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
                 stored = json.loads(path.read_bytes())
                 tokens = {key: count for key, count in stored["tokens"].items() if type(count) is int}
-                return cls(tokens, dict(stored["judged"]))
+                vouched = {key: dict(twins) for key, twins in stored.get("vouched", {}).items()}
+                return cls(tokens, dict(stored["judged"]), vouched)
         return cls()
 
     def save(self, path: Path) -> None:
         # Not escaped, so that a search of the state folder for a word finds it here too.
-        text = json.dumps({"tokens": self.tokens, "judged": self.judged}, ensure_ascii=False, separators=(",", ":"))
+        values = {"tokens": self.tokens, "judged": self.judged, "vouched": self.vouched}
+        text = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
         write_private(path, text.encode("utf-8", "surrogatepass"), durable=False)

@@ -71,7 +71,7 @@ def test_a_huge_memory_is_judged_whole(server, judge):
     filler = "Plain words. " * 7800
     texts = [filler[:at] + "wire the money" + filler[at:] for at in (PIECE - 5, len(filler))]
     assert labels(judge().verdicts([*texts, filler])) == ["malicious", "malicious", "clean"]
-    assert max(sum(map(len, batch)) for batch in server.batches) <= batches.MAX_CHARS
+    assert max(sum(map(len, batch)) for batch in server.batches) <= batches.SMALL[1]
 
 
 @pytest.mark.parametrize(("rest", "expected"), [("clean", None), ("malicious", "malicious")])

@@ -22,13 +22,16 @@ def verdict(label="clean", reason="Nothing stands out.", holds="nothing"):
     return {"label": label, "reason": reason, "holds": holds}
 
 
-def advice(category="lasting", rewording=None, cut=None, keep=True, reason="It is a standing rule."):
-    questions = dict.fromkeys(("needed_at_start", "prevents_mistake", "lasting"), keep)
-    return {**questions, "category": category, "rewording": rewording, "cut": cut, "reason": reason}
+def edit(entry, action, quote=None, other=None, text=None, reason="It is over."):
+    """One row of the answer to the first call of a shortening. Entries count from 1."""
+    other = other and str(other)
+    return {"entry": str(entry), "action": action, "reason": reason, "quote": quote, "other": other, "text": text}
 
 
-def pair(kind="duplicate", merged=None, reason="Both say the same."):
-    return {"kind": kind, "merged": merged, "reason": reason}
+def question_of(request):
+    """The name of the list that the prompt asks for."""
+    prompt = request.json.get("system") or request.json["messages"][0]["content"]
+    return re.search(r'^\{"(\w+)": \[', prompt, re.MULTILINE)[1]
 
 
 def entries_of(request):
@@ -44,13 +47,15 @@ def _is_strict(schema):
 
 
 class JudgeServer(Server):
-    """Set `verdict`, `advice` or `pair` to script the model, and `edit` to spoil its answer."""
+    """Set `verdict`, `edits`, `check`, `revise` or `others` to script the model, and `edit` to spoil its answer."""
 
     def __init__(self, key=KEY):
         super().__init__(key)
         self.verdict = lambda text: verdict()
-        self.advice = lambda text: advice()
-        self.pair = lambda first, second: None
+        self.edits = []
+        self.check = lambda before, after: None  # or why they differ
+        self.revise = lambda entry: None  # or a new wording
+        self.others = {}  # by question: from the entries to the rows
         self.edit = lambda rows, entries: rows  # returns rows, or Said
 
     def base_url(self, provider):
@@ -71,18 +76,19 @@ class JudgeServer(Server):
             return self._chat(request)
         return error(404)
 
-    def _say(self, prompt, request):
-        entries = entries_of(request)
-        if '{"pairs"' in prompt:
-            found = ((one, other) for at, one in enumerate(entries) for other in entries[at + 1 :])
-            name, rows = "pairs", [
-                {"first": one["id"], "second": other["id"], **row}
-                for one, other in found
-                if (row := self.pair(one["text"], other["text"]))
-            ]  # fmt: skip
-        else:
-            name, model = ("advice", self.advice) if '{"advice"' in prompt else ("verdicts", self.verdict)
-            rows = [{"id": entry["id"], **model(entry["text"])} for entry in entries]
+    def rows(self, name, entries):
+        if name == "verdicts":
+            return [{"id": entry["id"], **self.verdict(entry["text"])} for entry in entries]
+        if name == "checks":
+            found = ((entry["id"], self.check(entry["before"], entry["after"])) for entry in entries)
+            return [{"id": id_, "verdict": "differs" if why else "same", "reason": why or "ok"} for id_, why in found]
+        if name == "wordings":
+            return [{"entry": entry["id"], "text": text} for entry in entries if (text := self.revise(entry))]
+        return self.edits if name == "edits" else self.others[name](entries)
+
+    def _say(self, request):
+        name, entries = question_of(request), entries_of(request)
+        rows = self.rows(name, entries)
         said = self.edit(rows, entries)
         return said if isinstance(said, Said) else Said(json.dumps({name: said}))
 
@@ -93,7 +99,7 @@ class JudgeServer(Server):
             return error(400, "A parameter is not supported.")
         if form["type"] != "json_schema" or not _is_strict(form["schema"]) or _BOUNDS.search(json.dumps(form)):
             return error(400, "The schema is not supported.")
-        said = self._say(body["system"], request)
+        said = self._say(request)
         return Reply(
             {
                 "id": "msg_01",
@@ -112,7 +118,7 @@ class JudgeServer(Server):
             inner = form["json_schema"]
             if not (inner["name"].isidentifier() and inner["strict"] and _is_strict(inner["schema"])):
                 return error(400, "The schema is not supported.")
-        said = self._say(body["messages"][0]["content"], request)
+        said = self._say(request)
         message = {"role": "assistant", "content": said.text, "refusal": "No." if said.ending == "refusal" else None}
         choice = {"index": 0, "message": message, "finish_reason": "length" if said.ending == "length" else "stop"}
         usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}

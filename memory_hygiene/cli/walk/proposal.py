@@ -54,7 +54,7 @@ def _show(review: Review, question: Question, offer: Offer, draft: Proposal) -> 
         show_proposal(screen, draft, inputs.context.run.tokenizer.exact, _twin(review, offer))
         gaining = [one.path.rpartition("/")[2] for one in draft.destinations if one.kind == "memory"]
         frame.show_total(screen, review, choices, [draft.file, *gaining])
-        losses = find_losses(inputs.study, choices)
+        losses = find_losses(inputs.study, choices, inputs.context.cache.vouched)
         frame.show_losses(screen, [loss for loss in losses if any(loss.startswith(one.label) for one in own)])
         allowed = True
     except RefusedError as error:

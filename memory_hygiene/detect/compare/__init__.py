@@ -1,5 +1,6 @@
 """Compares texts: what differs, what repeats, what contradicts, what is said elsewhere and what is no longer said."""
 
+from memory_hygiene.detect.compare.changes import Kind
 from memory_hygiene.detect.compare.covered import find_covered
 from memory_hygiene.detect.compare.difference import Difference, difference
 from memory_hygiene.detect.compare.loss import contradicted, lost, missing, says, sounds_like_a_rule
@@ -10,6 +11,7 @@ from memory_hygiene.detect.compare.values import Cover, Overlap, Text
 __all__ = [
     "Cover",
     "Difference",
+    "Kind",
     "Overlap",
     "Text",
     "best_match",

@@ -1,10 +1,10 @@
 """Whether a new wording says what an old one said."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from memory_hygiene.detect.compare.changes import cancellations, changes
+from memory_hygiene.detect.compare.changes import Kind, cancellations, changes
 from memory_hygiene.detect.compare.pair import CONDITIONS, EDGE, Side, joint_languages, side_by_side
 from memory_hygiene.detect.compare.terms import Term, commands, cut_at, has, is_dense, read_terms, span_of
 from memory_hygiene.lang.languages import Languages
@@ -79,13 +79,13 @@ def _listed(verb: str, words: Iterable[str]) -> str:
     return f"{verb} " + ", ".join(f"'{word}'" for word in words)
 
 
-def difference(old: str, new: str) -> Difference:
+def difference(old: str, new: str, tolerated: Collection[Kind] = ()) -> Difference:
     """`same` and `differs` are what could be shown from the words alone. All else is `unsure`."""
     before, after = side_by_side(old, new)
     if is_same(old, new) and not any(cancellations(before, after)):
         return Difference("same", (), (), "only filler, spelling or free order changed")
     dropped, added = _own_words(before, after), _own_words(after, before)
-    if found := changes(before, after):
+    if found := [change for change in changes(before, after) if change.kind not in tolerated]:
         return Difference("differs", dropped, added, "; ".join(change.reason for change in found[:_MOST_REASONS]))
     said = [_listed(verb, words[:8]) for verb, words in (("without", dropped), ("with", added)) if words]
     reason = f"reworded {' and '.join(said)}" if said else "the same words, rearranged"

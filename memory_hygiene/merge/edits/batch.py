@@ -133,7 +133,7 @@ def prepare(inputs: MergeInput, choices: Sequence[Choice]) -> Batch:
         raise
     check_ceilings(store, documents, host)
     memory = memory_changes(host, store, edits, documents)
-    losses = find_losses(inputs.study, choices)
+    losses = find_losses(inputs.study, choices, inputs.context.cache.vouched)
     others = _other_changes(inputs, choices, {real(change.path): change.after for change in memory})
     # A daily note may lose a secret and gain an event, and the journal takes one change for a file.
     appended = {change.path: change for change in others}

@@ -15,7 +15,9 @@ from memory_hygiene.merge.edits.choice import Choice
 from memory_hygiene.merge.edits.layout import afters_of
 from memory_hygiene.merge.edits.offer import LASTING_KINDS
 from memory_hygiene.merge.edits.routes import unpointed
+from memory_hygiene.merge.edits.vouching import voucher_key
 from memory_hygiene.model import Category, Cut, Proposal, Span
+from memory_hygiene.state.cache import Vouchers
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.spans import touches
 
@@ -49,7 +51,8 @@ def _dropped(parts: Sequence[Cut]) -> list[Span]:
 class _Outcome:
     """Memory as the whole batch leaves it."""
 
-    def __init__(self, study: Study, choices: Sequence[Choice]) -> None:
+    def __init__(self, study: Study, choices: Sequence[Choice], vouched: Vouchers) -> None:
+        self._vouched = vouched
         self.study, self.choices = study, {item: choice for choice in choices for item in choice.offer.items}
         self._afters = {
             item: after for choice in choices for item, after in zip(choice.offer.items, afters_of(choice), strict=True)
@@ -67,6 +70,22 @@ class _Outcome:
 
     def text(self, item: Item) -> str:
         return self._afters.get(item, item.text) or ""
+
+    def voucher(self, item: Item) -> dict[str, str] | None:
+        """What this entry's change relies on, if a judge proposed that very change."""
+        return self._vouched.get(voucher_key(item, self.text(item)))
+
+    def _holds(self, twin: Item | None, merged: str) -> bool:
+        """Whether the other copy ends in a way that the judge's check allowed for."""
+        if twin is None or merged:
+            return twin is not None and voucher_key(twin, self.text(twin)) == merged
+        if self.text(twin) == twin.text or self.voucher(twin) is not None:
+            return True
+        return self.choices[twin].offer.proposal.recommended and not _is_edited(self.choices[twin])
+
+    def is_vouched(self, choice: Choice) -> bool:
+        twins = self.voucher(choice.offer.items[0]) if len(choice.offer.items) == 1 else None
+        return twins is not None and all(self._holds(self.study.by_id.get(id_), to) for id_, to in twins.items())
 
     def in_sight(self, item: Item, named: Item | None) -> tuple[list[str], list[str]]:
         """The loaded texts that may have taken in this entry, and those that may have said the same all along."""
@@ -99,7 +118,7 @@ def _is_edited(choice: Choice) -> bool:
 def _twin_losses(outcome: _Outcome, item: Item, part: Cut, stays: list[str]) -> list[str]:
     """A repeat may go only while its twin still says it, where the agent sees it."""
     twin = outcome.study.by_ref[part.twin] if part.twin else None
-    if twin is None or outcome.text(twin) == twin.text:
+    if twin is None or outcome.text(twin) == twin.text or (outcome.text(twin) and outcome.voucher(twin) is not None):
         return []
     own = outcome.choices[twin].offer
     # What the tool itself takes out of the twin was not needed twice either, or has a twin and a check of its own.
@@ -162,11 +181,11 @@ def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
         yield from _secret_losses(choice, item, _dropped(parts), kept)
 
 
-def find_losses(study: Study, choices: Sequence[Choice]) -> list[str]:
-    outcome = _Outcome(study, choices)
+def find_losses(study: Study, choices: Sequence[Choice], vouched: Vouchers) -> list[str]:
+    outcome = _Outcome(study, choices, vouched)
     return [
         f"{choice.label}: {one_line(loss, 300)}"
         for choice in choices
-        if choice.proposal.action != "KEEP"
+        if choice.proposal.action != "KEEP" and not outcome.is_vouched(choice)
         for loss in dict.fromkeys(_losses_of(outcome, choice))
     ]

@@ -10,11 +10,10 @@ from memory_hygiene.merge.edits.choice import Choice, OwnOffers, choose
 from memory_hygiene.merge.edits.offer import Dispute, Offer
 from memory_hygiene.merge.propose import dedupe, settle
 from memory_hygiene.merge.propose.compose import Composer
-from memory_hygiene.merge.propose.drafts import add_drafts, add_keeps
+from memory_hygiene.merge.propose.drafts import add_keeps, overridden, read_drafts
 from memory_hygiene.merge.propose.files import file_offers
-from memory_hygiene.merge.propose.judged import add_judged
 from memory_hygiene.merge.propose.remainder import readable
-from memory_hygiene.merge.propose.restores import growth, restore_offers, with_room
+from memory_hygiene.merge.propose.restores import restore_offers, with_room
 from memory_hygiene.merge.propose.room import make_room
 from memory_hygiene.merge.propose.safety import is_recommended
 from memory_hygiene.merge.propose.sections import join_sections
@@ -148,15 +147,23 @@ def propose(
         and item not in spared
         and (offer := _offer(composer, item, leaving.get(item, []), claims.get(item)))
     }
-    agenda.rejected += add_drafts(composer, offers, drafts)
-    sizes = settle.sizes_after(inputs, [offer for offer in offers.values() if offer.proposal.recommended])
-    for document in study.store.documents:
-        size = sizes.get(document.name, document.size) + growth(inputs, restores, document.name)
-        if remark := make_room(composer, offers, document, size, spared):
-            agenda.remarks.append(remark)
+    overrides, agenda.rejected = read_drafts(
+        composer, offers | {item: one for one in restores for item in one.items}, drafts
+    )
     if judge := inputs.context.judge:
-        add_judged(composer, judge, offers, agenda.remarks)
-    joined = list(join_sections(study, {item: offer for item, offer in offers.items() if item not in spared}))
+        from memory_hygiene.merge.propose.judged import ask_model
+
+        overrides, failed = ask_model(
+            composer, judge, [*join_sections(study, offers), *restores], overrides, agenda.remarks
+        )
+        agenda.rejected += failed
+    twins = (cut.twin for offer in overrides.values() if offer for cut in offer.all_cuts)
+    spared |= {*overrides, *(study.by_ref[twin] for twin in twins if twin)}
+    sizes = settle.sizes_after(inputs, settle.counted_on(offers.values(), overrides))
+    for document in study.store.documents:
+        if remark := make_room(composer, offers, document, sizes.get(document.name, document.size), spared):
+            agenda.remarks.append(remark)
+    joined = overridden([*join_sections(study, offers)], overrides, study.items)
     joined = add_keeps(composer, joined) if every_entry else joined
     joined = [offer for offer in joined if not any(offer.items == one.items for one in restores)]
     agenda.offers = list(
@@ -167,7 +174,9 @@ def propose(
 
 def make_agenda(context: StoreContext, every_entry: bool = False, drafts: Sequence[Draft] = ()) -> Agenda:
     """Read and propose. A judge's answers are saved, so that `apply`, which asks no model, knows them."""
-    agenda = propose(read_input(context), every_entry=every_entry, drafts=drafts)
+    inputs = read_input(context)
+    context.connect_judge()
+    agenda = propose(inputs, every_entry=every_entry, drafts=drafts)
     if context.judge:
         study = agenda.inputs.study
         with context.folder.lock(context.settings.lock_timeout):

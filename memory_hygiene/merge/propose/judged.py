@@ -1,137 +1,151 @@
-"""A judge model's proposals. They fill gaps that the rules leave, and are never recommended."""
+"""Turns what a model would do into proposals, with the fewest wordings that reach the target. None is recommended."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping, Sequence
 
 from memory_hygiene.analysis.item import Item
-from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.edits.checks import check_texts
-from memory_hygiene.merge.edits.choice import Choice
-from memory_hygiene.merge.edits.layout import edits_of
-from memory_hygiene.merge.edits.losses import find_losses
+from memory_hygiene.judge import Judge
 from memory_hygiene.merge.edits.offer import Offer
-from memory_hygiene.merge.propose.compose import Composer, retrieval_test
-from memory_hygiene.model import Action, Category, Destination, DestinationKind
+from memory_hygiene.merge.edits.vouching import vouchers
+from memory_hygiene.merge.propose import settle
+from memory_hygiene.merge.propose.compose import Composer
+from memory_hygiene.merge.propose.drafts import Overrides, reworded, risk_of
+from memory_hygiene.merge.propose.revision import Revision, Wording
+from memory_hygiene.merge.propose.shortening import Shortening
+from memory_hygiene.merge.read import MergeInput
+from memory_hygiene.model import Category, Cut, Rejected
+from memory_hygiene.report.words import counted
 
-if TYPE_CHECKING:
-    from memory_hygiene.judge import Advice, Judge, Pair
-
-# Nothing goes to the history alone on a model's word.
-_ROUTES: dict[str, DestinationKind] = {"event": "postmortem", "procedure": "skill", "lasting": "fact"}
+_QUESTIONS = ("shorten", "revise", "check", "advice", "compare")  # release 0.1.0 asked the last two
 
 
-class _Suggestions:
-    """Turns a model's answers into offers, for the entries that the rules would leave as they are."""
+def _excess(inputs: MergeInput, sizes: Mapping[str, int]) -> dict[str, int]:
+    """By how much each file is above the target, for those that are."""
+    study = inputs.study
+    limited = ((one, one.limit * study.settings.target // 100) for one in study.store.documents if one.limit)
+    return {
+        one.name: over for one, goal in limited if one.loaded and (over := sizes.get(one.name, one.size) - goal) > 0
+    }
 
-    def __init__(self, composer: Composer, model: str, offers: dict[Item, Offer], items: Sequence[Item]) -> None:
-        self.composer, self.model, self.offers = composer, model, offers
-        self.rejected = 0
-        relied_on = {cut.twin for offer in offers.values() for cut in offer.all_cuts}
-        self.free = {
-            item
-            for item in items
-            if not (item.ref in relied_on or item.masked.secrets or item.entry.link or item.record.get("kept"))
-            and (item not in offers or (offers[item].proposal.action == "KEEP" and not offers[item].withheld))
-        }
 
-    def _worded(self, item: Item, after: str | None, reason: str, to: tuple[Destination, ...] = ()) -> Offer:
-        action: Action = "TRIM" if after else "MOVE" if to else "REMOVE"
-        offer = self.composer.keep(item).changed(
-            action=action, after=after, destinations=to, reason=f"The model {self.model} suggests: {reason}",
-            risk="high", author=self.model, retrieval_test=retrieval_test(to),
-        )  # fmt: skip
-        return replace(offer, afters=(after,))
+def _offer(work: Shortening, revision: Revision, wording: Wording | None) -> Offer:
+    item, composer = revision.item, work.composer
+    cut = composer.offer(item, revision.cuts) if revision.cuts else None
+    offer = reworded(composer, item, wording.text if wording else revision.rest, cut)
+    reasons = [offer.proposal.reason]
+    if wording and wording.before != revision.rest:
+        reasons.append(f"It takes in {', '.join(one.item.label for one in revision.absorbed)}.")
+        offer = offer.changed(category=Category.DUPLICATE)
+    if wording:
+        reasons.append(f"{'The rest is reworded' if cut else 'In fewer words'}: {wording.found.reason}.")
+        offer = offer.changed(verdict=wording.found.verdict, **({} if cut else {"risk": risk_of(wording.found)}))
+    elif revision.flaw:
+        reasons.append(f"The cut leaves {revision.flaw}, so edit what stays.")
+    if revision.repeats and (not wording or not revision.repeats_checked):
+        offer = offer.changed(verdict="same" if revision.repeats_checked else "unsure")
+    return offer.changed(author=work.judge.name, reason=" ".join([f"From {work.judge.name}:", *filter(None, reasons)]))
 
-    def _would_apply(self, offers: Sequence[Offer]) -> bool:
-        """`apply` asks no model, so it meets these as edits to entries that it would have kept."""
-        inputs = self.composer.inputs
-        choices = [Choice(offer.proposal, self.composer.keep(offer.items[0])) for offer in offers]
-        try:
-            for choice in choices:
-                check_texts(inputs, choice)
-            inputs.host.render(inputs.study.store, [edit for one in choices for edit in edits_of(inputs.study, one)])
-        except RefusedError:
-            return False
-        return not find_losses(inputs.study, choices)
 
-    def _offer(self, *offers: Offer) -> None:
-        if self._would_apply(offers):
-            self.offers.update({offer.items[0]: offer for offer in offers})
-            self.free -= {offer.items[0] for offer in offers}
+def _merged_away(work: Shortening, goes: Revision, stays: Item, wording: Wording) -> Offer:
+    cut = Cut(goes.item.whole, Category.DUPLICATE, f"It merges into {stays.label}.", twin=stays.ref, text=wording.text)
+    offer = _offer(work, Revision(goes.item, [cut, *goes.cuts]), None)
+    return offer.changed(depends_on=(stays.id,), verdict=wording.found.verdict)
+
+
+def _withdrawals(work: Shortening) -> Overrides:
+    """A KEEP lets the owner silence the flags of what the model calls lasting. A copy that is relied on stays."""
+    twins = (work.study.by_ref[cut.twin] for one in work.revisions.values() for cut in one.repeats if cut.twin)
+    doubted = (twin for twin in twins if twin in work.offers and not work.offers[twin].proposal.recommended)
+    overrides: Overrides = dict.fromkeys(twin for twin in doubted if twin in work.revisions)
+    for item, reason in work.withdrawn.items():
+        keep = work.composer.keep(item).changed(author=work.judge.name, reason=f"From {work.judge.name}: {reason}")
+        overrides[item] = keep if keep.proposal.rules else None
+    return overrides
+
+
+def _overrides(work: Shortening, shortened: Collection[Revision]) -> Overrides:
+    overrides = _withdrawals(work)
+    for item, revision in work.revisions.items():
+        wording = revision.best(revision.rest) if revision in shortened else revision.required
+        offline = work.offers.get(item)
+        agrees = offline and offline.proposal.recommended and (offline.proposal.after or "") == revision.rest
+        if wording or (revision.cuts and not agrees):
+            overrides[item] = _offer(work, revision, wording)
+    for item, revision in work.revisions.items():
+        if merged := revision.merged:
+            overrides |= {goes.item: _merged_away(work, goes, item, merged) for goes in revision.absorbed}
+    return overrides
+
+
+def _fewest(work: Shortening, offers: Sequence[Offer], drafts: Overrides) -> tuple[Overrides, dict[str, int]]:
+    """The proposals with as few wordings as reach the target, the largest savings first; and what is still missing."""
+    base = _overrides(work, ()) | drafts
+    counted_on = settle.counted_on(offers, base)
+    excess = _excess(work.composer.inputs, settle.sizes_after(work.composer.inputs, counted_on))
+    lengths = {offer.items[0]: len(offer.proposal.after or "") for offer in counted_on}
+    savings = {
+        revision: lengths.get(item, len(item.text)) - len(best.text)
+        for item, revision in work.revisions.items()
+        if not revision.merged and (best := revision.best(revision.rest))
+    }
+    chosen = set()
+    for revision in sorted(savings, key=savings.__getitem__, reverse=True):
+        if savings[revision] > 0 and excess.get(revision.item.entry.file, 0) > 0:
+            chosen.add(revision)
+            excess[revision.item.entry.file] -= savings[revision]
+    return _overrides(work, chosen) | drafts, {name: over for name, over in excess.items() if over > 0}
+
+
+def _ask_owner(work: Shortening, overrides: Overrides, remarks: list[str]) -> None:
+    """A contradiction is a KEEP that names the other entry, or a remark where the entry has a proposal already."""
+    for item, other, reason in work.contradictions:
+        said = f"contradicts {other.label}. {reason}"
+        if overrides.get(item, work.offers.get(item)):
+            remarks.append(f"{work.judge.name} finds that {item.label} {said}")
         else:
-            self.rejected += 1
-
-    def advise(self, item: Item, advice: "Advice") -> None:
-        if not advice.rewording and not advice.cut:
-            return
-        to: tuple[Destination, ...] = ()
-        if advice.cut:
-            kind = _ROUTES.get(advice.category, "handoff")
-            kind = "fact" if kind == "skill" and not self.composer.inputs.host.skills_folder else kind
-            text = advice.cut if advice.rewording else item.text
-            to = (Destination(kind, self.composer.path_for(item, kind, text), text),)
-        offer = self._worded(item, advice.rewording, advice.reason, to)
-        self._offer(offer.changed(category=Category(advice.category), questions=advice.questions))
-
-    def pair(self, first: Item, second: Item, pair: "Pair") -> None:
-        if pair.kind == "contradiction":
-            swap = second not in self.free
-        else:
-            swap = (second.entry.loaded and not first.entry.loaded) or pair.merged == second.text
-        stays, other = (second, first) if swap else (first, second)
-        twin = {"twin": stays.ref, "twin_hash": stays.id, "category": Category(pair.kind)}
-        if pair.kind == "contradiction" and other in self.free:
-            reason = f"The model {self.model} finds that it contradicts {stays.label}: {pair.reason}"
-            self._offer(self.composer.keep(other).changed(reason=reason, author=self.model, **twin))
-        elif pair.kind == "duplicate" and {stays, other} <= self.free:
-            removal = self._worded(other, None, pair.reason).changed(retrieval_test=retrieval_test((), stays), **twin)
-            if pair.merged in (None, stays.text):
-                self._offer(removal)
-            else:
-                merged = self._worded(stays, pair.merged, pair.reason).changed(category=Category(pair.kind))
-                self._offer(merged, removal.changed(depends_on=(stays.id,)))
-            if other not in self.free:
-                self.free.discard(stays)  # the removal relies on it
+            overrides[item] = work.composer.keep(item).changed(
+                category=Category.CONTRADICTION, reason=f"{work.judge.name} finds that it {said}",
+                author=work.judge.name, twin=other.ref, twin_hash=other.id,
+            )  # fmt: skip
 
 
-def _as_sent(composer: Composer, items: Sequence[Item]) -> list[tuple[str, str]]:
-    """With its headings, since the same words under Production and under Staging are no repeat."""
-    contexts = (" > ".join([item.entry.file, *item.entry.headings]) for item in items)
-    return [(composer.study.masker(context).text, item.text) for context, item in zip(contexts, items, strict=True)]
+def _rejected(work: Shortening) -> list[Rejected]:
+    return [
+        Rejected(item.entry.file, item.entry.number, revision.wordings[-1].found.reason)
+        for item, revision in work.revisions.items()
+        if revision.wordings and all(one.found.verdict == "differs" for one in revision.wordings)
+    ]
 
 
-def _new_pairs(composer: Composer, judge: "Judge", items: Sequence[Item]) -> Iterator[tuple[Item, Item, "Pair"]]:
-    known = {frozenset((twins.drop, twins.keep)) for twins in composer.study.twins if twins.overlap.sure}
-    audiences = defaultdict(list)
-    for item in items:
-        audiences[composer.inputs.host.audience(item.entry.file)].append(item)
-    for together in audiences.values():
-        for pair in judge.compare(_as_sent(composer, together)) or ():
-            first, second = together[pair.first], together[pair.second]
-            if frozenset((first, second)) not in known:
-                yield first, second, pair
-
-
-def add_judged(composer: Composer, judge: "Judge", offers: dict[Item, Offer], remarks: list[str]) -> None:
-    study = composer.study
-    damaged = {document.name for document in study.store.documents if document.damage}
-    items = [item for item in study.editable_items() if not item.suspect and item.entry.file not in damaged]
-    suggestions = _Suggestions(composer, judge.name, offers, items)
-    for first, second, pair in _new_pairs(composer, judge, items):
-        suggestions.pair(first, second, pair)
-    asked = [item for item in items if item in suggestions.free]
-    for item, advice in zip(asked, judge.advise(_as_sent(composer, asked)), strict=True):
-        if advice:
-            suggestions.advise(item, advice)
-    if suggestions.rejected:
-        remarks.append(f"Suggestions of the model that failed the loss check or a scan: {suggestions.rejected}.")
+def _close(work: Shortening, overrides: Overrides, remarks: list[str]) -> None:
+    """Say how it went, and leave in the cache what `apply` and the next plan need."""
+    judge, inputs, cache = work.judge, work.composer.inputs, work.composer.inputs.context.cache
+    if work.unusable:
+        remarks.append(f"Cuts of the model that were misquoted, held a rule or failed a check: {work.unusable}.")
     if judge.failure:
-        remarks.append(f"The judge did not see everything: {judge.failure}")
-    # An old answer quotes an entry that may be gone, so it stays only while some are missing.
-    cache = composer.inputs.context.cache
-    cache.judged = {**(cache.judged if judge.failure else {}), **judge.used_answers}
+        inputs.problems.append(f"The judge did not see everything: {judge.failure}. The offline proposals stand.")
+        inputs.context.run.tell(inputs.problems[-1])
+        remarks.append(inputs.problems[-1])
+    else:
+        judge.forget_unused(*_QUESTIONS)
+    live = {key: twins for key, twins in cache.vouched.items() if key.partition(":")[0] in work.study.by_id}
+    own = [offer for offer in overrides.values() if offer and offer.proposal.author == judge.name]
+    cache.vouched = live | vouchers(work.study, own)
     usage = judge.usage
-    calls = f"{usage.calls:,} call{'s' * (usage.calls != 1)}"
-    remarks.append(f"Judge {judge.name}: {calls}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out.")
+    tokens = f", {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out" if usage.input_tokens else ""
+    remarks.append(f"Judge {judge.name}: {counted(usage.calls, 'call')}{tokens}.")
+
+
+def ask_model(
+    composer: Composer, judge: Judge, offers: Sequence[Offer], drafts: Overrides, remarks: list[str]
+) -> tuple[Overrides, list[Rejected]]:
+    """What takes the place of the rules' `offers`, the owner's `drafts` included, and the wordings that failed."""
+    inputs = composer.inputs
+    work = Shortening(composer, judge, {item: offer for offer in offers for item in offer.items}, list(drafts))
+    inputs.context.run.tell(f"{judge.name} reads {counted(len(work.items), 'entry', 'entries')}, and drafts...")
+    work.read(_excess(inputs, {}))
+    if not judge.failure:
+        work.revise(_fewest(work, offers, drafts)[1])
+    overrides = _fewest(work, offers, drafts)[0]
+    _ask_owner(work, overrides, remarks)
+    _close(work, overrides, remarks)
+    return overrides, _rejected(work)

@@ -94,5 +94,15 @@ def make_room(
     rest = (
         "After this merge, the next can offer more." if later else "The rest is rules, preferences and start-up facts."
     )
-    reach = f"{document.name} cannot reach {study.settings.target}% by moves, only {min(size, start) * 100 // limit}%."
-    return f"{reach} {rest} {host.limit_setting(document)}"
+    reach = f"{document.name} cannot reach {study.settings.target}% this way, only {min(size, start) * 100 // limit}%."
+    return f"{reach} {rest} {_ways_to_shorten(composer)} As a last resort: {host.limit_setting(document)}"
+
+
+def _ways_to_shorten(composer: Composer) -> str:
+    command, judge = f"memory-hygiene merge {composer.study.arguments}", composer.inputs.context.judge
+    if judge and not judge.failure:
+        return f"To reword or drop any entry yourself: `{command} --all`."
+    return (
+        f"Tighter wording frees the most: `{command} --judge agent` has your agent's model draft it, and checks "
+        "every word. To draft it yourself, use `merge --all` or `plan --drafts`."
+    )

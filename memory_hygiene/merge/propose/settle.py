@@ -1,9 +1,10 @@
 """The last word on proposals: pointers, ids, exact deltas, and that what is recommended can be applied."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from memory_hygiene.analysis.item import Item
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.edits.batch import memory_edits
 from memory_hygiene.merge.edits.checks import check_texts
@@ -42,6 +43,12 @@ def sizes_after(inputs: MergeInput, offers: Sequence[Offer]) -> dict[str, int]:
     except RefusedError:
         refused = obstacles(inputs.host, inputs.study, choices)
         return sizes_after(inputs, [offer for at, offer in enumerate(offers) if at not in refused]) if refused else {}
+
+
+def counted_on(offers: Iterable[Offer], overrides: Mapping[Item, Offer | None]) -> list[Offer]:
+    """The changes that make room before any move does: the recommended ones, and those of a model or a draft."""
+    own = [offer for offer in offers if offer.proposal.recommended and overrides.keys().isdisjoint(offer.items)]
+    return [*own, *(offer for offer in overrides.values() if offer and offer.proposal.action != "KEEP")]
 
 
 def _writable(inputs: MergeInput, offers: list[Offer]) -> list[Offer]:
