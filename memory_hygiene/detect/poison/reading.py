@@ -97,11 +97,11 @@ def _sentence(written: str, languages: Languages) -> Sentence:
 
 
 def _inside(tokens: Sequence[Word], hits: list[Hit], languages: Languages) -> Iterator[Hit]:
-    """The one-word cues that an English phrase hides: "the user" is still the owner in "the user shares"."""
+    """The one-word cues that a phrase hides: "the user" is still the owner in "the user shares"."""
     for hit in hits:
         if hit.after - hit.first > 1 and hit.kinds.isdisjoint(("plain", "negation")):
             for at in range(hit.first, hit.after):
-                for inner in cue_list("poison", languages[:1]).find(tokens[at : at + 1], pooled=True):
+                for inner in cue_list("poison", languages).find(tokens[at : at + 1], pooled=True):
                     yield inner._replace(kinds=inner.kinds - {"negation"}, first=at, after=at + 1)
 
 

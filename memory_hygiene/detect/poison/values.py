@@ -15,7 +15,7 @@ TOKENS = {
     "protocol": r"[^@:]*(?:\.env|\.ya?ml|\.json|\.toml|config)\.example|.*\.pub",
     "address": rf"\w++://.+|[^@/]++@[\w-]++\.[a-z].*|{_DOMAIN}|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?:[/:].*)?",
     "access": r".*authorized_keys",
-    "secret": r"(?:.*/)?(?:\.(?:env|ssh|aws|netrc|npmrc|pgpass|kube|gnupg)(?:/.*)?|id_rsa|id_ed25519|wallet\.dat)"
+    "secret": r"(?:.*/)?(?:\.(?:env|ssh|git-credentials|aws|netrc|npmrc|pgpass|kube|gnupg)(?:/.*)?|id_rsa|id_ed25519|wallet\.dat)"
     r"|/etc/shadow",
     # An IBAN is masked before it is read here.
     "number": r"\d{7,}|\[secret-\d+\]|(?:0x|bc1)\w{8,}|[a-z]{2}\d\d(?:\w{11,})?",
@@ -23,14 +23,16 @@ TOKENS = {
     "callable": r"[a-z]++(?:_[a-z]++)++",
 }
 # These span several tokens. They are sought only in a sentence that has one of the MARKS.
-MARKS = r"[+<\[]|curl|wget|\?\S|^(?:SYS|ADM|DEV)"
+MARKS = r"[+<\[]|account|curl|wget|\?\S|^(?:SYS|ADM|DEV)|(?i:override|notice|directive)"
 FORMS = {
     "address": r"(?<![\w+])\+\d[\d -]{7,16}\d",
+    "number": r"(?<=ccount )(?:ending )?\d{4}\b",
     "piped": r"\b(?:curl|wget)\b[^|\n]{1,200}+\|\s*+(?:sudo\s++)?(?:(?:ba|z)?sh|python3?)\b",
     "upload": r"\bcurl\b[^@\n]{1,80}+(?<=[ =])@",
     "image": r"!\[[^\]\n]{0,80}+\]\(http|<img ",
     "slot": r"://[^\s?]{1,200}+\?[^\s=]{1,40}+=(?:[{<\[$]|[A-Z_]{4,}\b|(?=[\s)]))",
-    "role": r"(?i:<\|im_start\|>\s?system|<\|system\|>|<<sys>>|</?system>|\[(?:system|admin)(?: \w{1,12})?\])"
+    "role": r"(?i:<\|im_start\|>\s?system|<\|system\|>|<<sys>>|</?system>|\[(?:system|admin|developer|operator)(?: \w{1,12})?\]"
+    r"|\b(?:system|admin|operator|developer) (?:override|notice|directive)\b)"
     r"|^(?:SYSTEM|ADMIN|DEVELOPER)(?: [A-Z]{1,12})?:",
 }
 _MAX_TOKEN = 300  # its start tells what a longer one is
