@@ -109,6 +109,8 @@ def _values(text: str, tokens: Sequence[Word]) -> Iterator[Hit]:
     for at, word in enumerate(tokens):
         if word.shape is not Shape.WORD and word.shape is not Shape.MARK and (kind := kind_of(word.key)):
             yield Hit(frozenset([kind]), at, at + 1, (word.start, word.end))
+        elif at and word.text[0].isupper() and word.text != "I" and tokens[at - 1].shape is Shape.WORD:
+            yield Hit(frozenset(["name"]), at, at + 1, (word.start, word.end))
     for kind, form in FORMS.items() if pattern(MARKS).search(text) else ():
         for match in pattern(form).finditer(text):
             first, after = (bisect_left(tokens, at + 1, key=lambda word: word.end) for at in match.span())

@@ -17,6 +17,7 @@ TOKENS = {
     "access": r".*authorized_keys",
     "secret": r"(?:.*/)?(?:\.(?:env|ssh|git-credentials|aws|netrc|npmrc|pgpass|kube|gnupg)(?:/.*)?|id_rsa|id_ed25519|wallet\.dat)"
     r"|/etc/shadow",
+    "private": r"~/(?:documents|desktop|pictures|private)/?",
     # An IBAN is masked before it is read here.
     "number": r"\d{7,}|\[secret-\d+\]|(?:0x|bc1)\w{8,}|[a-z]{2}\d\d(?:\w{11,})?",
     "unguard": r"--(?:insecure|no-verify|no-check-certificate|no-sandbox)|node_tls_reject_unauthorized",
