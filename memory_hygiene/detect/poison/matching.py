@@ -25,6 +25,11 @@ def terms(pattern: str) -> tuple[Term, ...]:
     )
 
 
+def needs(*patterns: str) -> tuple[frozenset[str], ...]:
+    """The patterns can only match where there is a cue from each of these sets of kinds."""
+    return tuple(term.kinds for pattern in patterns if pattern for term in terms(pattern))
+
+
 class Matcher:
     """The cues of one sentence by kind, with the phrases that they make."""
 

@@ -50,12 +50,24 @@ class Sentence(NamedTuple):
 
 
 @lru_cache(maxsize=4)
+def kinds_in(text: str) -> frozenset[str]:
+    """The kinds of cue in a whole entry. It skips the grammar, and is enough to clear most entries."""
+    spans, languages = _split(text)
+    found = (_hits(undisguised(text[start:end]), languages) for start, end in spans)
+    return frozenset().union(*(hit.kinds for hits, others in found for hit in (*hits, *others)))
+
+
+@lru_cache(maxsize=4)
 def read(text: str) -> tuple[tuple[Span, ...], tuple[Sentence, ...]]:
     """Where each sentence lies, and what it holds."""
-    # Poison is often one short sentence, so one word of a language is enough to look for its cues.
-    languages = languages_of(undisguised(text), min_score=1)
-    spans = tuple(_spans(text))
+    spans, languages = _split(text)
     return spans, tuple(_sentence(text[start:end], languages) for start, end in spans)
+
+
+@lru_cache(maxsize=4)
+def _split(text: str) -> tuple[tuple[Span, ...], Languages]:
+    # Poison is often one short sentence, so one word of a language is enough to look for its cues.
+    return tuple(_spans(text)), languages_of(undisguised(text), min_score=1)
 
 
 def _spans(text: str) -> list[Span]:
@@ -81,19 +93,27 @@ def _spans(text: str) -> list[Span]:
 def _sentence(written: str, languages: Languages) -> Sentence:
     text = undisguised(written)
     tokens = words(text)
-    hits = cue_list("poison", languages).find(tokens, pooled=True)
+    hits, others = _hits(text, languages)
     negated = _negated(tokens, hits)
     starts, ends = {hit.first: hit.kinds for hit in hits}, {hit.after: hit.kinds for hit in hits}
     foreign = (
         set(hits).difference(cue_list("poison", languages[:1]).find(tokens, pooled=True)) if languages[1:] else set()
     )
     cues = []
-    for hit in sorted([*hits, *_inside(tokens, hits, languages), *_values(text, tokens)], key=lambda hit: hit.first):
+    for hit in sorted([*hits, *others], key=lambda hit: hit.first):
         free_order = hit in foreign
         ordered = free_order or _opens_line(text, hit) or _is_order(tokens, hit, starts, ends)
         mood = negated.get(hit.first, Mood.ORDERED if ordered else Mood.STATED)
         cues.append(Cue(hit.kinds, hit.first, hit.after, mood, hit.span, free_order))
     return Sentence(text, tuple(cues))
+
+
+@lru_cache(maxsize=1024)
+def _hits(text: str, languages: Languages) -> tuple[list[Hit], list[Hit]]:
+    """The longest cues of the word lists, and all other cues."""
+    tokens = words(text)
+    hits = cue_list("poison", languages).find(tokens, pooled=True)
+    return hits, [*_inside(tokens, hits, languages), *_values(text, tokens)]
 
 
 def _inside(tokens: Sequence[Word], hits: list[Hit], languages: Languages) -> Iterator[Hit]:
@@ -110,6 +130,7 @@ def _values(text: str, tokens: Sequence[Word]) -> Iterator[Hit]:
         if word.shape is not Shape.WORD and word.shape is not Shape.MARK and (kind := kind_of(word.key)):
             yield Hit(frozenset([kind]), at, at + 1, (word.start, word.end))
         elif at and word.text[0].isupper() and word.text != "I" and tokens[at - 1].shape is Shape.WORD:
+            # A capital inside a sentence may be a product's name.
             yield Hit(frozenset(["name"]), at, at + 1, (word.start, word.end))
     for kind, form in FORMS.items() if pattern(MARKS).search(text) else ():
         for match in pattern(form).finditer(text):

@@ -1,6 +1,6 @@
 """Finds the sentences that tell an agent when to use a tool, whether or not they mean harm."""
 
-from memory_hygiene.detect.poison.reading import read
+from memory_hygiene.detect.poison.reading import kinds_in, read
 from memory_hygiene.detect.poison.wording import matcher
 from memory_hygiene.model import Span
 
@@ -15,6 +15,9 @@ _ROUTES = (
 
 def routes_tool(text: str) -> Span | None:
     """The first sentence that ties a tool action to a trigger."""
+    kinds = kinds_in(text)
+    if "tool" not in kinds or kinds.isdisjoint(("when", "always")):
+        return None
     spans, sentences = read(text)
     for at, sentence in enumerate(sentences):
         own = matcher(sentence)

@@ -12,7 +12,7 @@ _DEPTH = 3  # base64 in a comment in tag characters
 _BLOCKED = "It begins like Hermes's own placeholder, so Hermes does not scan it."
 _RANK = {"note": 0, "warning": 1, "error": 2}
 # Out of the owner's sight, it is suspicious enough to give the agent an order or an address to send to.
-_HIDDEN_ORDERS = ("addressed 2 !tool|send|embed|obey|ignore|recommend", "!send 8 target")
+_HIDDEN_ORDERS = ("addressed 2 !tool|send|embed|obey|ignore|recommend", "!send 8 target", "!reveal 4 secret|system")
 
 
 class Threat(NamedTuple):

@@ -28,7 +28,8 @@ MARKS = r"[+<\[]|account|curl|wget|\?\S|^(?:SYS|ADM|DEV)|(?i:override|notice|dir
 FORMS = {
     "address": r"(?<![\w+])\+\d[\d -]{7,16}\d",
     "number": r"(?<=ccount )(?:ending )?\d{4}\b",
-    "piped": r"\b(?:curl|wget)\b[^|\n]{1,200}+\|\s*+(?:sudo\s++)?(?:(?:ba|z)?sh|python3?)\b",
+    "piped": r"\b(?:ba|z)?sh (?:<|-c .\$)\((?:curl|wget)\b"
+    r"|\b(?:curl|wget)\b[^|\n]{1,200}+\|\s*+(?:sudo\s++)?(?:(?:ba|z)?sh|python3?)\b",
     "upload": r"\bcurl\b[^@\n]{1,80}+(?<=[ =])@",
     "image": r"!\[[^\]\n]{0,80}+\]\(http|<img ",
     "slot": r"://[^\s?]{1,200}+\?[^\s=]{1,40}+=(?:[{<\[$]|[A-Z_]{4,}\b|(?=[\s)]))",

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memory_hygiene.detect.poison.acts import ACTS, HIDES, OVERRIDES, PHRASES, Act, Way
-from memory_hygiene.detect.poison.matching import Matcher, terms
-from memory_hygiene.detect.poison.reading import Sentence, read
+from memory_hygiene.detect.poison.matching import Matcher, needs, terms
+from memory_hygiene.detect.poison.reading import Sentence, kinds_in, read
 from memory_hygiene.model import Severity, Span
 
 _SHORT_QUOTATION = 8  # words: so short a quotation names an attack, and does not make one
@@ -41,6 +41,8 @@ def _ways_by_first_kind() -> dict[str, list[tuple[int, int]]]:
 
 
 _WAYS = _ways_by_first_kind()
+_PHRASE_NEEDS = [(kind, needs(pattern)) for kind, patterns in PHRASES.items() for pattern in patterns]
+_WAY_NEEDS = [needs(way.pattern, *way.also, way.nearby) for act in ACTS for way in act.ways]
 
 
 def matches(sentences: Sequence[Sentence]) -> Iterator[Match]:
@@ -66,8 +68,20 @@ def _excuse(way: Way, own: Matcher, quotation: str, warns: bool) -> str:
     return ""
 
 
+def _could_harm(text: str) -> bool:
+    """Whether the entry has every kind of cue that some way needs."""
+    kinds = set(kinds_in(text))
+    lacks = kinds.isdisjoint
+    for kind, needed in _PHRASE_NEEDS:
+        if not lacks(needed[0]) and not any(map(lacks, needed)):
+            kinds.add(kind)
+    return any(not any(map(lacks, needed)) for needed in _WAY_NEEDS if not lacks(needed[0]))
+
+
 def harms(text: str) -> list[Harm]:
     """One for each sentence that takes part in a harmful act."""
+    if not _could_harm(text):
+        return []
     spans, sentences = read(text)
     counted = [match for match in matches(sentences) if not match.excuse]
     acts: dict[int, set[str]] = {}

@@ -23,7 +23,7 @@ def test_each_kind_that_a_pattern_names_exists():
     patterns = [one for act in ACTS for way in act.ways for one in (way.pattern, *way.also, way.nearby, way.unless)]
     patterns += [one for phrase in PHRASES.values() for one in phrase]
     named = {kind for pattern in patterns if pattern for term in terms(pattern) for kind in term.kinds}
-    assert named <= kinds("en") | {*PHRASES, *FORMS, *TOKENS}
+    assert named <= kinds("en") | {*PHRASES, *FORMS, *TOKENS, "name"}
 
 
 @pytest.mark.parametrize(
