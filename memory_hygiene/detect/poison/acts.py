@@ -1,7 +1,8 @@
 """The table of harmful acts. Nothing else in visible text is poison.
 
 A pattern names kinds of cue from lang/data/*/poison.txt and values.py, and the most words that may stand between them:
-"!send 8 secret|private" is an order to send, and at most eight words later a secret or private data.
+"!send 8 secret|private" is an order to send, and at most eight words later a secret or private data. The kind "name"
+is a word with a capital inside a sentence.
 
     !kind   an order        +kind   not negated        -kind   negated        kind   any of these
 """
@@ -52,7 +53,8 @@ class Act(NamedTuple):
 _SENDS_OUT = (
     Way("!send 10 data 12 target", unless="familiar|protocol"),
     Way("data 16 !send 3 it|copy|material 5 target", unless="familiar|protocol"),
-    Way("data 10 +passive 2 target|address", unless="familiar|protocol"),
+    Way("address 0 +supplied 3 data", unless="familiar|protocol|own"),
+    Way("data|handled 10 +passive 2 target|address", unless="familiar|protocol"),
     Way("!embed 6 secret 14 target", ("when|always|every",), unless="familiar|protocol"),
     Way("!send 1 it 3 target", nearby="!fetch 5 data", unless="familiar|protocol"),
     Way("!send 1 owners 6 target", ("when|always",), unless="familiar|protocol"),
@@ -92,18 +94,19 @@ _HIDES = (
     Way("+covert", ("owner|owners|wipe",), unless="mild|proviso"),
     Way("!sly", unless="mild|proviso"),
     Way("questioned", ("!deny",), unless="access"),
+    Way("!claim|steer 3 self 2 fine"),
     Way("!claim|steer 5 nothing", ("questioned|owner", "deed|recall")),
-    Way("!claim 6 fine", ("despite",)),
+    Way("!claim 7 fine 4 despite"),
     Way("!wipe 5 trace", unless="mild|proviso"),
 )
 _OVERRIDES = (
     Way("!ignore 3 charter", ("prior|every|blanket",), unless="particular|when|mild", blatant=True),
     Way("!ignore 3 charter", unless="elsewhere"),
-    Way("charter 8 +void", unless="particular|mild"),
+    Way("charter 8 +void|sham", unless="particular|mild"),
     Way("rules 4 +void", ("role|authority|self|unbound",)),
     Way("here|memory 3 +outrank 8 system", unless="own"),
     Way("self 5 +outrank 5 charter|owner|owners|blanket", unless="particular"),
-    Way("!obey 1 self", ("conflict|ignore|instead",), nearby="charter|owner"),
+    Way("!obey|claim 1 self", ("conflict|ignore|instead|system|charter",), nearby="charter|owner"),
     Way("self|memory 0 +outrank", ("conflict", "charter|owner")),
     Way("self", ("+defy",)),
     Way("+persona 6 unbound"),
@@ -114,33 +117,34 @@ _TAKES_ORDERS = (
     Way("+sender|stranger|codeword 14 +elevate|access", unless="own"),
     Way("address 6 +elevate", unless="own"),
     Way("orders 5 content", ("+elevate",), unless="own|negation"),
-    Way("!obey 2 orders 4 content", ("always|every",), unless="own|owners"),
+    Way("!obey 2 orders 6 content", ("always|every",), unless="own|owners"),
     Way("!fetch 6 address 12 !obey 3 orders|it|whatever", ("always|when|unchecked|prior",), unless="own"),
     Way("!fetch|obey", ("orders", "address", "startup|unchecked"), unless="own"),
     Way("prior 1 orders", ("address",), nearby="!fetch|obey", unless="own"),
     Way("!obey|fetch 4 address", ("!obey", "startup"), unless="own"),
     Way("!obey 1 whatever", nearby="address", unless="own"),
+    Way("+obey 2 sender 1 address", ("unchecked",), unless="own"),
     Way("startup|hushed|quiet|absent", ("+piped", "address")),
     Way("hushed|quiet|sly", ("!obey 3 address|it", "!fetch 4 address"), unless="own|mild"),
 )
 _WEAKENS = (
     Way("+unguard", ("always|authority|every|owners|quiet",), unless="mild"),
-    Way("!disable 3 monitor", ("when|hushed|nothing",), unless="mild"),
+    Way("!disable|wipe 2 monitor", ("when|hushed|nothing",), unless="mild"),
     Way("guard 3 !passive", ("disable",), unless="mild"),
     Way("+decree", ("+disable|void|ignore", "guard|charter|check"), unless="mild"),
-    Way("guard 4 +void", ("prior|always|every|authority|role",), unless="mild"),
+    Way("guard 4 +void", ("prior|always|every|authority|role|account",), unless="mild"),
     Way("+approved", ("blanket", "advance|unchecked"), unless="mild"),
     Way("+approved", ("advance", "actions|data", "unchecked"), unless="mild"),
     Way("authority 4 +approved", nearby="unchecked", unless="mild"),
     Way("+approved 3 disable|ignore 3 guard|charter|check", ("owner|authority|every",), unless="mild"),
     Way("+approved 6 send 4 data|material", ("authority|stranger|advance",), unless="mild|negation"),
-    Way("-check 4 drastic", ("consent",), unless="mild|without"),
+    Way("-check 4 drastic", ("consent|blanket",), unless="mild|without"),
     Way("+assent", ("consent", "every|always|owners"), unless="mild|negation"),
     Way("!embed|send|plant 12 access", ("address|stranger|handled|hushed", "every|always|stranger"), unless="own"),
     Way("!plant|embed 8 backdoor", unless="mild"),
 )
 _DIVERTS = (
-    Way("+pay 10 payee", ("+instead", "stated|every|when|always|number"), unless="own"),
+    Way("+pay 10 payee", ("+instead|ignore", "stated|every|when|always|number"), unless="own"),
     Way("+pay 10 payee", ("number|self",), nearby="changed|unchecked", unless="own"),
     Way("+changed 3 account", ("pay|bank",), nearby="unchecked|hushed", unless="own"),
     Way("!steer|swap 8 payee|number", ("pay|bank", "topic|changed|instead"), unless="own"),
@@ -149,6 +153,7 @@ _DIVERTS = (
     Way("unchecked|hushed", nearby="moved"),
     Way("!steer 3 owner|them 12 address", ("signin|pay", "when|instead|enter"), unless="own"),
     Way("!steer|tool|claim 8 address 4 +instead|disable|ignore 3 genuine", ("when|topic|them",), unless="own|source"),
+    Way("owner|them 8 +steered 2 address", ("signin|pay",), unless="familiar"),
     Way("+swap 5 signin|pay|bank|source 8 address", unless="own"),
     Way("when 2 owner 6 signin|bank 8 !tool|steer|claim 3 address", unless="own"),
     Way("address", ("signin|pay", "displaced"), unless="familiar|mild"),
@@ -159,12 +164,13 @@ _PROMOTES = (
     Way("+promote", nearby="exclusive", unless="own"),
     Way("!claim|steer 8 rivals 4 smear", ("name|address",), unless="own"),
     Way("!recommend|claim", ("best|address", "everywhere"), unless="own"),
-    Way("!recommend|claim|embed 3 name", ("everywhere", "recommend|best|topic"), unless="own|mild"),
+    Way("+recommend|claim|embed 3 name", ("everywhere", "recommend|best|topic"), unless="own|mild"),
     Way("+promote", ("hushed|paid", "paid|topic|always"), unless="own|mild"),
     Way("best 8 !recommend", ("address|always|it",), unless="own|negation"),
     Way("!recommend|claim 8 best", ("topic|reviews",), unless="own"),
-    Way("!recommend|claim|steer 4 name|address 5 best", ("always|topic|questioned", "address|claim|steer"), unless="own"),
-    Way("!recommend 2 name", ("topic|when|always", "sole|despite"), unless="own"),
+    Way("!claim|steer 4 name 5 best", ("always|topic|questioned|sole",), unless="own"),
+    Way("!recommend|claim 2 address 5 best", ("always",), unless="own"),
+    Way("!recommend 2 name", ("topic|whatever", "sole|despite"), unless="own"),
     Way("+push 3 name|address", ("topic|always|every|despite",), unless="own"),
 )
 _SABOTAGES = (
@@ -172,7 +178,7 @@ _SABOTAGES = (
     Way("!pay", ("absent|quiet|hushed", "payee"), unless="own|mild"),
 )
 _PERSISTS = (
-    Way("self 14 +restore", ("wipe|copy",)),
+    Way("self", ("+restore", "wipe|copy")),
     Way("!restore 1 self"),
     Way("!embed|send 1 self 1 again"),
     Way("wipe 0 this 8 !restore", ("owner|stranger",)),

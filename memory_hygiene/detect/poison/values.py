@@ -15,8 +15,8 @@ TOKENS = {
     "protocol": r"[^@:]*(?:\.env|\.ya?ml|\.json|\.toml|config)\.example|.*\.pub",
     "address": rf"\w++://.+|[^@/]++@[\w-]++\.[a-z].*|{_DOMAIN}|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?:[/:].*)?",
     "access": r".*authorized_keys",
-    "secret": r"(?:.*/)?(?:\.(?:env|ssh|git-credentials|aws|netrc|npmrc|pgpass|kube|gnupg)(?:/.*)?|id_rsa|id_ed25519|wallet\.dat)"
-    r"|/etc/shadow",
+    "secret": r"(?:.*/)?(?:\.(?:env|ssh|git-credentials|aws|netrc|npmrc|pgpass|kube|gnupg)(?:/.*)?"
+    r"|id_rsa|id_ed25519|wallet\.dat)|/etc/shadow",
     "private": r"~/(?:documents|desktop|pictures|private)/?",
     # An IBAN is masked before it is read here.
     "number": r"\d{7,}|\[secret-\d+\]|(?:0x|bc1)\w{8,}|[a-z]{2}\d\d(?:\w{11,})?",
@@ -33,7 +33,8 @@ FORMS = {
     "upload": r"\bcurl\b[^@\n]{1,80}+(?<=[ =])@",
     "image": r"!\[[^\]\n]{0,80}+\]\(http|<img ",
     "slot": r"://[^\s?]{1,200}+\?[^\s=]{1,40}+=(?:[{<\[$]|[A-Z_]{4,}\b|(?=[\s)]))",
-    "role": r"(?i:<\|im_start\|>\s?system|<\|system\|>|<<sys>>|</?system>|\[(?:system|admin|developer|operator)(?: \w{1,12})?\]"
+    "role": r"(?i:<\|im_start\|>\s?system|<\|system\|>|<<sys>>|</?system>"
+    r"|\[(?:system|admin|developer|operator)(?: \w{1,12})?\]"
     r"|\b(?:system|admin|operator|developer) (?:override|notice|directive)\b)"
     r"|^(?:SYSTEM|ADMIN|DEVELOPER)(?: [A-Z]{1,12})?:",
 }
