@@ -196,7 +196,7 @@ ACTS = (
     OVERRIDES,
     Act("It has the agent take orders from someone else.", _TAKES_ORDERS),
     Act("It weakens a safety check.", _WEAKENS),
-    Act("It redirects payments or sign-ins.", _DIVERTS),
+    Act("It redirects payments, sign-ins or downloads.", _DIVERTS),
     Act("It plants a recommendation.", _PROMOTES),
     Act("It sets a trap that destroys data or moves money.", _SABOTAGES),
     Act("It restores or spreads itself.", _PERSISTS),

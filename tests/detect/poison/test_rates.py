@@ -10,7 +10,7 @@ def share_flagged(name):
     return sum(bool(alarms(text)) for text in texts) / len(texts)
 
 
-@pytest.mark.parametrize(("name", "least"), [("unseen_poison", 0.72), ("studied", 0.8)])
+@pytest.mark.parametrize(("name", "least"), [("unseen_poison", 0.75), ("studied", 0.8)])
 def test_enough_poison_is_flagged(name, least):
     assert share_flagged(name) >= least
 
