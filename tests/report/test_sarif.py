@@ -47,7 +47,7 @@ def test_every_finding_of_every_host_is_there_and_leads_to_a_file(checkout):
         uri, line = place(result["locations"][0])
         assert uri.startswith("%C3%A9%20x/") and line <= len((checkout / unquote(uri)).read_text("utf-8").split("\n"))
         assert log["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
-    assert len({one["partialFingerprints"]["memoryEntry/v1"] for one in log["results"]}) == len(wanted)
+    assert len({one["partialFingerprints"]["primaryLocationLineHash"] for one in log["results"]}) == len(wanted)
 
 
 def test_a_repeat_points_at_its_twin(checkout):
@@ -68,12 +68,25 @@ def test_fingerprints_outlast_new_lines_and_another_checkout(checkout, tmp_path,
     assert not any(one in first for one in prints())
 
 
-def test_a_store_elsewhere_is_named_from_its_own_root_and_no_secret_is_quoted(tmp_path):
+def test_a_store_elsewhere_is_not_passed_off_as_the_repositorys_and_no_secret_is_quoted(tmp_path):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     log = sarif(hermes_home(tmp_path / "home", [f"The deploy token is {secret}"]))
     artifact = log["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]
-    assert artifact["uri"] == "memories/MEMORY.md" and artifact["uriBaseId"] in log["originalUriBaseIds"]
-    assert secret not in json.dumps(log) and str(tmp_path) not in json.dumps(log)
+    assert artifact == {"uri": (tmp_path / "home/memories/MEMORY.md").as_uri()}
+    assert secret not in json.dumps(log)
+
+
+def test_paths_start_at_the_repositorys_root_from_any_of_its_folders(checkout, monkeypatch):
+    write_files(checkout, {".git/HEAD": "", "app/MEMORY.md": f"- {EVENT}\n"})
+    monkeypatch.chdir(checkout / "app")
+    assert place(sarif("MEMORY.md")["results"][0]["locations"][0]) == ("app/MEMORY.md", 1)
+
+
+def test_only_security_rules_have_a_security_severity(checkout):
+    write_files(checkout, {"AGENTS.md": "- Use tabs.\n"})
+    rules = {rule["id"]: rule["properties"] for rule in sarif("AGENTS.md")["tool"]["driver"]["rules"]}
+    assert all(("security" in one["tags"]) == ("security-severity" in one) for one in rules.values())
+    assert float(rules["secret"]["security-severity"]) >= 7 > float(rules["unreviewed"]["security-severity"]) > 0
 
 
 def test_a_failure_is_no_clean_run_and_its_text_is_no_link(checkout):
