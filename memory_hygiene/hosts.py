@@ -21,6 +21,11 @@ HOSTS = {
     "markdown": HostRow("markdown.host.MarkdownHost"),
     "anthropic": HostRow("anthropic.host.AnthropicHost", remote=True),
 }
+# Each lists the folders that hold an agent's transcripts, whether or not it has any memory.
+AGENT_FOLDERS = (
+    "hermes.home.homes", "openclaw.places.state_folders", "claude_code.places.config_folders",
+    "codex.places.installed", "gemini.places.installed",
+)  # fmt: skip
 LOCAL_HOSTS = tuple(name for name, row in HOSTS.items() if not row.remote)
 
 

@@ -20,6 +20,7 @@ from memory_hygiene.cli.options import (
 if TYPE_CHECKING:
     from memory_hygiene.analysis.study import Study
     from memory_hygiene.context import StoreContext
+    from memory_hygiene.history.purge import Everywhere, Purge
 
 MergeOption = Annotated[
     str | None, typer.Option("--merge", metavar="ID", help="A merge from `log`. Default: the last.")
@@ -230,8 +231,52 @@ def restore(
         _hand_over(context, restored.agent_edits)
 
 
+def _show_purge(done: "Purge", store: str = "") -> None:
+    from memory_hygiene.report.words import counted
+
+    counts = counted(done.history, "commit"), counted(done.reports, "report"), counted(len(done.journals), "journal")
+    console.say(f"Purged from {counts[0]}, {counts[1]} and {counts[2]}{store and f' of {store}'}.")
+    if done.journals:
+        console.say(f"These merges can no longer be undone: {', '.join(done.journals)}.")
+    if done.still_in:
+        console.say(f"It is still in {', '.join(done.still_in)}, and masked from now on. `merge` moves it to .env.")
+
+
+def _show_everywhere(done: "Everywhere") -> None:
+    from memory_hygiene.context import quoted
+    from memory_hygiene.report.words import counted
+
+    for store, one in done.purged.items():
+        if one.history or one.reports or one.journals or one.still_in:
+            _show_purge(one, quoted(store))
+    console.say(f"Went through the history of {counted(len(done.purged), 'store')}.")
+    for problem in done.problems:
+        console.tell(problem)
+    if done.traces.unsearched:
+        console.say("These are compressed or unreadable, and may hold it:")
+        console.say(*(f"  {quoted(path)}" for path in done.traces.unsearched))
+    if done.traces.holding:
+        console.say("It still stands in these files, which were not changed. Rotate it, then edit or delete them:")
+        console.say(*(f"  {quoted(path)}" for path in done.traces.holding))
+    else:
+        console.say("It stands in no file that could be searched.")
+
+
+def _secret_from_stdin() -> str | None:
+    from getpass import getpass
+
+    if sys.stdin and sys.stdin.isatty():
+        value = getpass("The secret (not shown), or Enter for what the detector finds: ")
+    else:
+        value = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if sys.stdin else ""
+    return value.strip() or None
+
+
 def purge(
     path: PathArgument = None,
+    everywhere: Annotated[
+        bool, typer.Option("--everywhere", help="Purge every store, and list the files that still hold it.")
+    ] = False,
     host: HostOption = None,
     config: ConfigOption = None,
     state_dir: StateOption = None,
@@ -245,24 +290,19 @@ def purge(
     \b
     Examples:
       memory-hygiene purge ~/.hermes
-      pass show staging/db | memory-hygiene purge ~/.hermes
+      pass show staging/db | memory-hygiene purge --everywhere
     """
-    from getpass import getpass
-
+    from memory_hygiene.cli.start import start
+    from memory_hygiene.errors import UsageError
     from memory_hygiene.history import purge as purging
-    from memory_hygiene.report.words import counted
 
-    context = _context(path, host, config, state_dir, now)
-    if sys.stdin and sys.stdin.isatty():
-        value = getpass("The secret (not shown), or Enter for what the detector finds: ")
-    else:
-        value = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if sys.stdin else ""
-    done = purging.purge(context, value.strip() or None)
-    counts = counted(done.history, "commit"), counted(done.reports, "report"), counted(len(done.journals), "journal")
-    console.say(f"Purged from {counts[0]}, {counts[1]} and {counts[2]}.")
-    if done.journals:
-        console.say(f"These merges can no longer be undone: {', '.join(done.journals)}.")
-    if done.still_in:
-        console.say(f"It is still in {', '.join(done.still_in)}, and masked from now on. `merge` moves it to .env.")
+    if everywhere:
+        if path is not None:
+            raise UsageError("--everywhere takes no path", "Give one of the two.")
+        result = purging.purge_everywhere(start(config, state_dir, now, host=host), _secret_from_stdin())
+        _show_everywhere(result)
+        raise typer.Exit(2 if result.problems else 0)
+    done = purging.purge(_context(path, host, config, state_dir, now), _secret_from_stdin())
+    _show_purge(done)
     if done.copies:
         console.say(f"These hold it too, and are yours to edit: {', '.join(done.copies)}.")

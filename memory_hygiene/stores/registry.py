@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from memory_hygiene.errors import UnreadableError, UsageError
-from memory_hygiene.hosts import HOSTS, LOCAL_HOSTS, is_remote
+from memory_hygiene.hosts import AGENT_FOLDERS, HOSTS, LOCAL_HOSTS, is_remote
 from memory_hygiene.stores.base import Host, RemoteHost
 
 
@@ -32,6 +32,12 @@ def host_of_emptied(folder: Path, host: str | None = None) -> Host | None:
         if host in (None, name) and row.folders and folder.match(row.folders):
             return host_named(name) if os.path.isdir(folder) and not any(folder.glob("*.md")) else None
     return None
+
+
+def agent_folders() -> list[Path]:
+    """Where this machine's agents keep their transcripts, logs and settings."""
+    folders = (folder for name in AGENT_FOLDERS for folder in _imported(name)())
+    return [Path(os.path.realpath(folder)) for folder in folders]
 
 
 def stores_in(path: str) -> list[str]:

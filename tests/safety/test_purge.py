@@ -1,11 +1,16 @@
 """What `purge` and time take out of the state."""
 
+import gzip
 import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from memory_hygiene.detect.secrets import masking
-from tests.product import entries, findings, hermes_home, merge_all, merge_offered, run, write_files
+from tests.product import contents, entries, findings, hermes_home, merge_all, merge_offered, run, write_files
 from tests.safety.helper import LATER, NEXT_DAY, PASSWORD, holds, kept_texts, password
 
 RULE = "Never restart the tide gauge during a survey."
@@ -125,3 +130,54 @@ def test_a_journal_expires(tmp_path, state):
     assert list(state.glob("*/journal/*"))
     run("audit", home, now="2027-12-25")
     assert list(state.glob("*/journal/*")) == []
+
+
+def test_the_words_of_a_passphrase_leave_the_names_of_notes(tmp_path, state):
+    words = ["vexmorbant", "quzzleworth", "drabnikovian", "plimsorrel", "zontrap"]
+    home = hermes_home(tmp_path / "home", [f"Fixed {'-'.join(words)} on 2026-03-02.", RULE])
+    merge_all(home)
+    assert any(words[0] in path.name for path in home.rglob("*.md"))
+    done = run("purge", home, stdin="-".join(words), expect=0)
+    assert [word for word in words for _, text in kept_texts(state, journal=True) if word[:5] in text + done.out] == []
+
+
+def test_everywhere_cleans_every_history_even_of_a_store_that_is_gone(tmp_path, user_home, state):
+    sentence = f"The mascot is {MISSED} now."
+    for home in (user_home / ".hermes", tmp_path / "named", tmp_path / "gone"):
+        live_through(home, sentence)
+    shutil.rmtree(tmp_path / "gone")
+    done = run("purge", "--everywhere", stdin=MISSED, now=NEXT_DAY, expect=0)
+    assert holders(state, MISSED) == [] and "3 stores" in done.out and not holds(done.out, MISSED)
+
+
+def test_everywhere_lists_the_transcripts_that_hold_it_and_changes_none(user_home):
+    value = 'vex"mörb-' + "quzzle" * 900  # longer than a page of a database
+    call = json.dumps({"arguments": json.dumps({"content": f"The mascot is {value}."})})
+    holding = [
+        ".claude/projects/-srv-app/1.jsonl",
+        ".codex/sessions/2026/rollout-1.jsonl",
+        ".gemini/tmp/a/chats/1.json",
+    ]
+    write_files(user_home, {**dict.fromkeys(holding, call), ".claude/projects/-srv-app/2.jsonl": "{}"})
+    write_files(hermes_home(user_home / ".hermes", [RULE]), {"logs/old.gz": gzip.compress(b"unknown")})
+    (user_home / ".openclaw").mkdir()
+    for name, cell in ((".hermes/state.db", call), (".openclaw/agent.sqlite", b"\x28\xb5\x2f\xfd\0")):
+        with closing(sqlite3.connect(user_home / name, isolation_level=None)) as database:
+            database.execute("PRAGMA journal_mode = wal")
+            database.execute("CREATE TABLE messages AS SELECT ? AS content", (cell,))
+    folders = list(user_home.glob(".*"))
+    before = [*map(contents, folders)]
+    unsure, _, sure = run("purge", "--everywhere", stdin=value, expect=0).out.partition("still stands")
+    assert re.findall(r"  ~/(\S+)", sure) == [*holding, ".hermes/state.db"]
+    assert re.findall(r"  ~/(\S+)", unsure) == [".hermes/logs/old.gz", ".openclaw/agent.sqlite"]
+    assert [*map(contents, folders)] == before
+
+
+def test_everywhere_goes_on_past_a_store_that_fails(tmp_path, state):
+    for name in ("a", "b"):
+        live_through(tmp_path / name, f"The mascot is {MISSED} now.")
+    first = min(state.iterdir())
+    (first / "ledger.json").write_text("{")
+    assert "was not purged" in run("purge", "--everywhere", stdin=MISSED, now=NEXT_DAY, expect=2).err
+    assert holders(max(state.iterdir()), MISSED) == []
+    run("purge", tmp_path / "a", "--everywhere", stdin=MISSED, expect=2)

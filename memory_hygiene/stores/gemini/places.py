@@ -10,6 +10,10 @@ HOME = ".gemini"
 INSTRUCTIONS = "GEMINI.md"
 
 
+def installed() -> list[Path]:
+    return [Path.home() / HOME]
+
+
 def stores(home: Path | None = None) -> Iterator[Path]:
     """This machine's, unless another home is given."""
     home = home or real(Path.home()) / HOME

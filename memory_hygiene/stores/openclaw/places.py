@@ -27,6 +27,10 @@ def is_configured(folder: Path) -> bool:
     return any(agent.workspace == folder for _, agents, _ in installations(folder.parent) for agent in agents)
 
 
+def state_folders() -> list[Path]:
+    return [state for state, _, _ in installations()]
+
+
 def workspaces() -> Iterator[Path]:
     """This machine's. Settings that cannot be read raise UnreadableError last, unless a workspace will report them."""
     unreported = None
