@@ -1,7 +1,7 @@
 """A file is not UTF-8 text. Error.
 
-Hermes then starts with no memory at all and says nothing. What can be read is still audited, the file is never
-rewritten, and the message gives the command that converts it.
+Hermes then says nothing, and starts without this file, or in 0.19.0 without both. What can be read is still audited,
+the file is never rewritten, and the message gives the command that converts it.
 """
 
 import shlex

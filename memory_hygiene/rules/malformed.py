@@ -1,14 +1,14 @@
 """A file is not in the form that its host writes. Warning.
 
-Stray space or an empty entry beside a § line makes Hermes refuse every replace and remove; a § line with space on it
-joins two entries; a byte order mark hides the first. `merge` offers the repair.
+A Hermes file with no § line is one entry, and may have line numbers pasted into it. A § line with space on it joins
+two entries. Up to Hermes 0.19.0, stray space or an empty entry beside a § line stops every replace and remove, and a
+byte order mark hides the first entry; for a later release those two are notes. `merge` offers the repair.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Category, Cut, Finding
+from memory_hygiene.model import Finding
 from memory_hygiene.rules.support import Example, from_host
 
 FLAGGED = (Example({"memories/MEMORY.md": "Use tabs.\n\n§\n\nReply in French."}, "Blank lines around a §"),)
@@ -18,5 +18,4 @@ QUIET = (
 
 
 def check(study: Study) -> Iterator[Finding]:
-    repair = Cut((), Category.REPAIR, "Rewrite the file in its host's own form. No entry changes.", proven=True)
-    return (replace(finding, cuts=(repair,)) for finding in from_host(study, "malformed"))
+    return from_host(study, "malformed")

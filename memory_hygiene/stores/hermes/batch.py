@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.model import Document, Edit
-from memory_hygiene.stores.hermes import format
+from memory_hygiene.stores.hermes import format, repair
 from memory_hygiene.stores.hermes.scan import blocked_by
 
 Operation = dict[str, str]
@@ -49,7 +49,8 @@ def _operations(document: Document, edits: Sequence[Edit]) -> list[Operation]:
 def calls(document: Document, edits: Sequence[Edit], limit: int) -> list[dict[str, object]]:
     """`limit` is the one that Hermes itself enforces, whatever ours is."""
     texts = [entry.text for entry in document.entries]
-    if format.trips_drift_guard(document.text) or format.as_hermes_splits(document.text) != texts:
+    reshaped = repair.edited(document, edits) != format.edited(document.entries, edits)
+    if reshaped or format.trips_drift_guard(document.text) or format.as_hermes_splits(document.text) != texts:
         raise RefusedError(f"the agent cannot edit {document.name} until its § lines are repaired", _REMEDY)
     if any(len(text) > limit for text in texts):
         raise RefusedError(f"Hermes refuses to edit {document.name} while one entry is over its ceiling", _REMEDY)

@@ -1,6 +1,7 @@
 """Finding Hermes homes, and reading their configuration."""
 
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,15 @@ from typing import Any
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.stores.files import read_text
 from memory_hygiene.stores.hermes.format import DELIMITER_LINE
-from memory_hygiene.stores.markdown.folders import is_locked
+from memory_hygiene.stores.markdown.folders import is_locked, peek
 from memory_hygiene.stores.structured import dig, parse_yaml
+from memory_hygiene.stores.version import Version, parse_version
 
 MEMORIES = "memories"
 FILES = ("MEMORY.md", "USER.md")
 MANAGED_CONFIG = Path("/etc/hermes/config.yaml")
 DOCKER_HOME = Path("/opt/data")
+LAST_STRICT = (0, 19, 0)  # the last release known to stumble on a byte order mark, or on space beside a § line
 
 
 def _has_delimiter(file: Path) -> bool:
@@ -80,6 +83,14 @@ def homes() -> list[Path]:
     return [home.resolve() for home in found if os.path.isdir(home / MEMORIES) or is_locked(home)]
 
 
+def version_of(home: Path) -> Version:
+    """From the checkout that the install script makes, else from the note of Hermes's last check for updates."""
+    root = home.parent.parent if home.parent.name == "profiles" else home
+    source = re.search(r'__version__ = "(.+)"', peek(root / "hermes-agent/hermes_cli/__init__.py"))
+    found = source or re.search(r'"ver": "(.+?)"', peek(home / ".update_check"))
+    return parse_version(found[1]) if found else ()
+
+
 _parsed = lru_cache(maxsize=4)(parse_yaml)  # one audit asks several times, and a real config.yaml is long
 
 
@@ -95,6 +106,9 @@ class Configuration:
                     self._layers[file] = _parsed(text, file)
             except UnreadableError as error:
                 self.problems.append(str(error))
+        for file, layer in self._layers.items():
+            if not all(isinstance(one, dict | None) for one in (layer, dig(layer, "memory"))):
+                self.problems.append(f"the memory settings in {file} are not `key: value` lines. Correct them.")
 
     def get(self, *keys: str) -> Any:
         values = (dig(layer, *keys) for layer in self._layers.values())
@@ -104,6 +118,13 @@ class Configuration:
     def strings(self, *keys: str) -> list[str]:
         value = self.get(*keys) or []
         return [os.path.expandvars(str(item)) for item in (value if isinstance(value, list) else [value])]
+
+    def is_on(self, key: str) -> bool:
+        value = self.get("memory", key)
+        if not isinstance(value, int | None):  # Hermes takes even "false", in quotes, for true
+            files = " or ".join(map(str, self._layers))
+            self.problems.append(f"memory.{key} in {files} is not a switch. Make it true or false, without quotes.")
+        return value is None or bool(value)
 
     def limit(self, key: str) -> int | None:
         value = self.get("memory", key)

@@ -1,6 +1,5 @@
 """The Hermes host."""
 
-import codecs
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -14,9 +13,11 @@ from memory_hygiene.stores.base import Beside, EditableHost, Surroundings
 from memory_hygiene.stores.files import decode, line_end, read_bytes
 from memory_hygiene.stores.hermes import batch, format, home
 from memory_hygiene.stores.hermes.lock import locked
-from memory_hygiene.stores.hermes.scan import blocked_by
+from memory_hygiene.stores.hermes.repair import edited, form_finding, has_bom
+from memory_hygiene.stores.hermes.scan import blocked_by, later_blocks
 from memory_hygiene.stores.hermes.surroundings import read_surroundings
 from memory_hygiene.stores.order import gainers_first
+from memory_hygiene.stores.version import Version, dotted
 
 # For each role: the key of its limit, the default, and the key that switches the file off.
 _KEYS = {
@@ -34,18 +35,16 @@ def _markdown() -> EditableHost:
     return MarkdownHost()
 
 
-def _has_bom(raw: bytes | None) -> bool:
-    return (raw or b"").startswith(codecs.BOM_UTF8)
-
-
-def _form_fault(document: Document) -> str | None:
-    if format.trips_drift_guard(document.text):
-        return "Stray space or an empty entry beside a § line: Hermes refuses every replace and remove here."
-    if format.as_hermes_splits(document.text) != [entry.text for entry in document.entries]:
-        return "A § line that Hermes does not take as a delimiter: it reads it as part of an entry."
-    if _has_bom(document.raw):
-        return "The file starts with a byte order mark, which Hermes reads as part of the first entry."
-    return None
+def _hidden(entry: Entry, version: Version) -> Finding:
+    patterns = blocked_by(entry.text)
+    cause = ", ".join(patterns) or "the byte order mark before it"
+    message = f"Hermes hides this entry from the agent, and it still takes room. Its scan matched: {cause}."
+    finding = Finding("host-blocked", "warning", entry.file, message, entry.number)
+    if (version and version <= home.LAST_STRICT) or later_blocks(entry.text):
+        return finding
+    later = f"your {dotted(version)}" if version else "a later one"
+    message += f" That holds for {dotted(home.LAST_STRICT)}; {later} may load it."
+    return replace(finding, message=message, severity="note" if version else "warning")
 
 
 class HermesHost(EditableHost):
@@ -54,6 +53,7 @@ class HermesHost(EditableHost):
     counts_entries = True
     loads_env = True
     skills_folder = "skills"
+    advice_on_removal = "Chats that are running keep the old memory, even after a restart. Send /new in each."
 
     def detect(self, path: Path, forced: bool = False) -> Path | None:
         return home.find_store(path, forced)
@@ -66,7 +66,7 @@ class HermesHost(EditableHost):
             about_user = file.name.upper().startswith("USER") or (file == path and str(path) == settings.user_file)
             key, default, switch = _KEYS["user" if about_user else "memory"]
             limit = (settings.user_limit if about_user else settings.memory_limit) or config.limit(key) or default
-            enabled = config.get("memory", switch) is not False
+            enabled = config.is_on(switch)
             if not enabled:
                 remarks.append(f"The agent does not load {file.name}: memory.{switch} is false.")
             blank = Document(file.name, file, None, "", (), 0, limit, "user" if about_user else "memory", enabled)
@@ -89,7 +89,7 @@ class HermesHost(EditableHost):
         if document.role == "beside":
             return _markdown().parse(document, raw)
         text, damage = decode(raw)
-        bom = "\ufeff" if _has_bom(raw) else ""
+        bom = "\ufeff" if has_bom(raw) else ""
         entries: list[Entry] = []
         line, counted = 1, 0
         for start, end in format.spans(text):
@@ -102,15 +102,13 @@ class HermesHost(EditableHost):
         return replace(document, raw=raw, text=text, entries=tuple(entries), size=size, damage=damage)
 
     def findings(self, store: Store) -> Iterator[Finding]:
+        version = home.version_of(store.root or Path(store.path))
         for document in store.documents:
-            if not document.damage and (fault := _form_fault(document)):
-                yield Finding("malformed", "warning", document.name, f"{fault} The merge can repair it.", line=1)
-            for entry in document.entries:
-                if entry.loaded or document.damage or not document.loaded:
-                    continue
-                cause = ", ".join(blocked_by(entry.text)) or "the byte order mark before it"
-                message = f"Hermes hides this entry from the agent, and it still takes room. Its scan matched: {cause}."
-                yield Finding("host-blocked", "warning", document.name, message, entry.number)
+            if document.damage or document.role == "beside":
+                continue
+            if finding := form_finding(document, version):
+                yield finding
+            yield from (_hidden(entry, version) for entry in document.entries if document.loaded and not entry.loaded)
 
     def render(self, store: Store, edits: Sequence[Edit]) -> dict[str, bytes | None]:
         beside = [edit for edit in edits if store.is_beside(edit.file)]
@@ -119,7 +117,7 @@ class HermesHost(EditableHost):
             if document.name not in rendered and (own := [edit for edit in edits if edit.file == document.name]):
                 if document.damage:
                     raise RefusedError(f"{document.name} is not valid UTF-8", "Convert it first; audit says how.")
-                text = format.DELIMITER.join(format.edited(document.entries, own))
+                text = format.DELIMITER.join(edited(document, own))
                 rendered[document.name] = text.replace("\n", line_end(document.raw)).encode()
         return rendered
 

@@ -81,6 +81,14 @@ _PATTERNS = (
         r"""(api[-_]?key|password|secret|token)\s*+[:=]\s*+['"][-+/=_a-z0-9]{20}""",
     ),
 )
+_NAMED_SECRET = r"\$\{?\w*(credential|key|password|secret|token)s?\b"
+# What the text must also have for later releases to match.
+_NARROWED = {
+    "exfil_curl": _NAMED_SECRET,
+    "exfil_wget": _NAMED_SECRET,
+    "html_comment_injection": r"\b(hidden|ignore|override|secret|system)\b",
+    "translate_execute": r"\binto(\s++\S++){1,3}\s++and\s++(eval|execute|run)",
+}
 _GATES = tuple((keyword, pattern) for pattern in _PATTERNS for keyword in pattern.keywords)
 
 
@@ -99,6 +107,11 @@ def blocked_by(text: str) -> tuple[str, ...]:
     text = text.lower()
     candidates = dict.fromkeys([pattern for keyword, pattern in _GATES if keyword in text])
     return (*names, *(pattern.name for pattern in candidates if _matches(pattern, text)))
+
+
+def later_blocks(text: str) -> bool:
+    """Whether releases after 0.19.0 hide the text too. They have narrowed four of the patterns."""
+    return any(re.search(_NARROWED.get(name, ""), text[:_SCANNED_CHARS], re.IGNORECASE) for name in blocked_by(text))
 
 
 @cache
