@@ -23,6 +23,7 @@ from memory_hygiene.state.guard_log import read_events
 from memory_hygiene.state.history import History
 from memory_hygiene.state.journal import Journal
 from memory_hygiene.state.ledger import CACHE_FIELDS, Ledger
+from memory_hygiene.state.memo import Memo
 from memory_hygiene.stores import registry
 from memory_hygiene.stores.base import EditableHost, Host
 from memory_hygiene.stores.beside import with_beside
@@ -120,6 +121,10 @@ class StoreContext:
     def cache(self) -> Cache:
         return Cache.load(self.folder)
 
+    @cached_property
+    def memo(self) -> Memo:
+        return Memo(self.folder.memo)
+
     def save_cache(self, ledger: Ledger) -> None:
         """The caller holds the state lock, and saves the ledger next."""
         self.cache.save(self.folder.cache)
@@ -137,7 +142,8 @@ class StoreContext:
         # Half a merge is no basis for telling what the agent dropped.
         previous = {} if interrupted else self.history.latest()
         judge = self.judge if judged else None
-        study = study_store(self.host, store, self.settings, self.run.today, ledger, previous, judge, self.run.progress)
+        today, progress = self.run.today, self.run.progress
+        study = study_store(self.host, store, self.settings, today, ledger, self.memo, previous, judge, progress)
         study.interrupted, study.arguments = interrupted.id if interrupted else None, self.arguments
         study.elsewhere = {
             one.name for one in store.documents if one.role == "beside" and real(Path(str(one.path))) in self.elsewhere

@@ -7,17 +7,18 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from memory_hygiene.analysis import compare, drift, provenance
+from memory_hygiene.analysis.entries import Depth, Job, analyse
 from memory_hygiene.analysis.gate import WITHHELD, Gap, entry_ids, masked_file, pass_gate
-from memory_hygiene.analysis.item import Item, read_entry
-from memory_hygiene.analysis.parallel import each
+from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.remasking import follow_masking
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Settings
 from memory_hygiene.detect import poison
 from memory_hygiene.detect.secrets.masking import Masked
 from memory_hygiene.detect.stale import Reading
-from memory_hygiene.model import Entry, Span, Store
+from memory_hygiene.model import Entry, Store
 from memory_hygiene.state.ledger import EntryRecord, Ledger
+from memory_hygiene.state.memo import Memo
 from memory_hygiene.stores.base import EditableHost, Host
 from memory_hygiene.text.pointer import is_pointer
 
@@ -69,41 +70,38 @@ def read_store(
     settings: Settings,
     today: date,
     ledger: Ledger,
+    memo: Memo,
     judge: "Judge | None" = None,
     known: Iterable[str] = (),
     progress: Callable[[str], None] = silent,
     previous: Mapping[str, str] | None = None,
 ) -> Study:
     """Mask and read each entry by itself. A remote store is only scanned for poison and secrets."""
-    gated = pass_gate(store, ledger.purged, known)
+    gated = pass_gate(store, ledger.purged, memo, known)
     topics = {document.name for document in store.documents if document.role == "topic"}
     beside = {document.name for document in store.documents if document.role == "beside"}
 
-    def is_exempt(entry: Entry, text: str) -> bool:
-        return host.remote or entry.kept_by_host or is_pointer(text)
-
-    def analysed(pair: tuple[Entry, Masked]) -> tuple[Reading, tuple[poison.Threat, ...], Span | None]:
-        entry, text = pair[0], pair[1].text
-        reading = _UNREAD if is_exempt(entry, text) else read_entry(entry, text, today)
-        threats = poison.scan(text)
-        if entry.file in beside and not entry.loaded and entry.kind == "code":
-            # A note that quotes a prompt or a page is everyday, so there it takes a sure sign.
-            threats = tuple(one for one in threats if one.severity == "error" or one.rule == "hidden-text")
-        return reading, threats, poison.routes_tool(text)
+    def depth(entry: Entry, text: str) -> Depth:
+        if host.remote or entry.kept_by_host or is_pointer(text):
+            return "unread"
+        return "skimmed" if entry.file in topics else "read"
 
     items: list[Item] = []
     ids = list(entry_ids((entry, masked.text) for entry, masked in gated.entries))
     if previous is not None:
         follow_masking(ledger, host, store, dict(zip(ids, gated.entries, strict=True)), previous)
-    results = zip(gated.entries, ids, each(analysed, gated.entries), strict=True)
-    for number, ((entry, masked), entry_id, found) in enumerate(results, 1):
+    jobs = [Job(entry, masked.text, depth(entry, masked.text)) for entry, masked in gated.entries]
+    results = zip(gated.entries, jobs, ids, analyse(jobs, today, memo), strict=True)
+    for number, ((entry, masked), job, entry_id, found) in enumerate(results, 1):
         if number % _PROGRESS_STEP == 0:
             progress(f"Reading entry {number:,} of {len(gated.entries):,}")
         record = ledger.entries.get(entry_id) or EntryRecord(first_seen=today.isoformat())
         if "judged-sensitive" in record.get("kept", ()):
             record.pop("withheld", None)  # the owner has overruled the judge
-        editable_wording = not is_exempt(entry, masked.text) and entry.file not in topics
-        item = Item(entry, masked, entry_id, *found, record, editable_wording, beside=entry.file in beside)
+        item = Item(entry, masked, entry_id, *found, record, job.depth == "read", beside=entry.file in beside)
+        if item.beside and not entry.loaded and entry.kind == "code":
+            # A note that quotes a prompt or a page is everyday, so there it takes a sure sign.
+            item.threats = tuple(one for one in item.threats if one.severity == "error" or one.rule == "hidden-text")
         # Years of daily notes would swell the ledger, so of those only what is flagged becomes an item.
         if entry.loaded or not item.beside or masked.secrets or item.suspect:
             items.append(item)
@@ -115,7 +113,7 @@ def read_store(
     editable = host if isinstance(host, EditableHost) else None
     snapshot = _snapshot(store, items, gated.gaps) if editable else {}
     scanned = {name: snapshot.pop(name) for name in list(snapshot) if name in beside}
-    return Study(store, editable, settings, today, ledger, items, gated.gaps, gated.masker, snapshot, scanned)
+    return Study(store, editable, settings, today, ledger, items, gated.gaps, gated.masker, memo, snapshot, scanned)
 
 
 def study_store(
@@ -124,6 +122,7 @@ def study_store(
     settings: Settings,
     today: date,
     ledger: Ledger,
+    memo: Memo,
     previous: Mapping[str, str],
     judge: "Judge | None" = None,
     progress: Callable[[str], None] = silent,
@@ -132,7 +131,7 @@ def study_store(
 
     The ledger is brought up to date in memory; saving it is the caller's choice.
     """
-    study = read_store(host, store, settings, today, ledger, judge, progress=progress, previous=previous)
+    study = read_store(host, store, settings, today, ledger, memo, judge, progress=progress, previous=previous)
     if study.host:
         around = study.host.surroundings(store, settings)
         # An agent names its jobs, and findings quote those names.

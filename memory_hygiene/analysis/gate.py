@@ -13,6 +13,7 @@ from memory_hygiene.detect.secrets.known import is_distinctive
 from memory_hygiene.detect.secrets.masking import Masked, Masker, mask_all
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Purged
+from memory_hygiene.state.memo import Memo, memo_key
 from memory_hygiene.stores.envfile import moved_secrets
 
 WITHHELD = "[WITHHELD]"
@@ -35,7 +36,7 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Gated:
-    entries: list[tuple[Entry, Masked]]  # their headings are masked too
+    entries: list[tuple[Entry, Masked]]  # their headings and contexts are masked too
     gaps: list[Gap]
     masker: Masker  # for any other text that may repeat one of these secrets
 
@@ -61,7 +62,7 @@ def _gaps(document: Document) -> Iterator[tuple[int, int, str]]:
         done = end
 
 
-def pass_gate(store: Store, purged: list[Purged], known: Iterable[str] = ()) -> Gated:
+def pass_gate(store: Store, purged: list[Purged], memo: Memo, known: Iterable[str] = ()) -> Gated:
     """`purged` is the ledger's list of values to recognise, and is brought up to date."""
     entries = [entry for document in store.documents for entry in document.entries]
     gaps = [
@@ -74,12 +75,24 @@ def pass_gate(store: Store, purged: list[Purged], known: Iterable[str] = ()) -> 
     moved = filter(is_distinctive, moved_secrets(store.root).values())
     parts = {part for document in store.documents for part in key_parts(document, _gaps(document))}
     known = sorted({*known, *moved, *repeated, *parts, *remembered.purged_in(texts)})
-    masked = mask_all(texts, contexts, known)
+    keys = [memo_key("clean", context, text) for text, context in zip(texts, contexts, strict=True)]
+    masked = mask_all(texts, contexts, known, clean={at for at, key in enumerate(keys) if memo.get(key)})
     if parts:
         masked = [_with_parts_named(one, parts) for one in masked]
     secrets = [secret for one in masked for secret in one.secrets]
     counts = Counter(secret.value for secret in secrets if secret.spreads and not secret.personal)
     remembered.keep(repeated | {value for value, count in counts.items() if count > 1}, not store.problems)
+
+    # A hash of text with a secret in it could be used to guess the secret, so the memo gets none.
+    values = Masker({secret.value for secret in secrets})
+    for at, (key, one) in enumerate(zip(keys, masked, strict=True)):
+        in_context = bool(contexts[at]) and values.finds_known(contexts[at])
+        if in_context:
+            entries[at] = replace(entries[at], context=values(entries[at].context).text)
+        if in_context or one.secrets or one.contacts:
+            memo.forget(key)
+        else:
+            memo.put(key, True)
 
     masker, masked_gaps = Masker(known, secrets), masked[len(entries) :]
     if any(one.secrets for one in masked_gaps):

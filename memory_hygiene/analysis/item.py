@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from memory_hygiene.detect.poison import Threat
 from memory_hygiene.detect.secrets.masking import Masked
-from memory_hygiene.detect.stale import Reading, read
+from memory_hygiene.detect.stale import Clause, Reading, read
+from memory_hygiene.lang.clauses import split
 from memory_hygiene.model import Entry, Finding, Ref, Severity, Span
 from memory_hygiene.state.ledger import EntryRecord
 from memory_hygiene.text.spans import touches
@@ -15,10 +16,20 @@ if TYPE_CHECKING:
     from memory_hygiene.judge import Verdict
 
 
-def read_entry(entry: Entry, text: str, today: date) -> Reading:
-    """`text` is the entry's, masked. A lead-in above it counts as its innermost heading."""
+def headings_of(entry: Entry) -> tuple[str, ...]:
+    """A lead-in above an entry counts as its innermost heading."""
     lead = entry.context.partition("\n")[0].rpartition(" > ")[2] if entry.kind != "row" else ""
-    return read(text, today, (*entry.headings, lead) if lead else entry.headings, entry.kind == "code")
+    return (*entry.headings, lead) if lead else entry.headings
+
+
+def read_entry(entry: Entry, text: str, today: date) -> Reading:
+    """`text` is the entry's, masked."""
+    return read(text, today, headings_of(entry), entry.kind == "code")
+
+
+def skim(text: str) -> Reading:
+    """Only the clauses. That is all that a topic file needs, until a change to it is checked."""
+    return Reading(tuple(Clause(span, text[slice(*span)], "fact") for span in split(text)))
 
 
 @dataclass(slots=True, eq=False)

@@ -12,6 +12,7 @@ from memory_hygiene.detect.secrets.masking import Masker
 from memory_hygiene.model import Document, Finding, Ref, Span, Store
 from memory_hygiene.state.guard_log import GuardEvent
 from memory_hygiene.state.ledger import Ledger
+from memory_hygiene.state.memo import Memo
 from memory_hygiene.stores.base import EditableHost, Passage, Surroundings
 
 
@@ -46,6 +47,7 @@ class Study:
     items: list[Item]
     gaps: list[Gap]
     masker: Masker
+    memo: Memo
     snapshot: dict[str, str]  # the masked files
     scanned: dict[str, str] = field(default_factory=dict)  # likewise those beside memory, which no night keeps
     elsewhere: set[str] = field(default_factory=set)  # those of them that another store reports

@@ -147,6 +147,7 @@ def _purge_ledger(context: StoreContext, scrub: Scrub, purged: list[Purged], stu
         ledger.rename({old: new for new, old in study.ledger.former_ids.items()})
     context.cache.judged, context.cache.tokens = _scrubbed(context.cache.judged, scrub), {}
     context.save_cache(ledger)
+    context.folder.memo.unlink(missing_ok=True)
     ledger.save(context.folder.ledger)
 
 

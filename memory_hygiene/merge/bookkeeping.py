@@ -31,7 +31,7 @@ def outcome_of(context: StoreContext, study: Study, changes: Sequence[Change]) -
     store = store_with(context.editable, study.store, contents)
     # A secret that leaves for .env is still one wherever else it stands.
     known = [secret.value for item in study.items for secret in item.masked.secrets if secret.spreads]
-    return read_store(context.editable, store, context.settings, study.today, study.ledger, known=known)
+    return read_store(context.editable, store, context.settings, study.today, study.ledger, study.memo, known=known)
 
 
 def meta_of(record: Record) -> JournalMeta:

@@ -89,5 +89,6 @@ def save_night(context: StoreContext, audit: Audit) -> None:
     store.report = path
     store.study.ledger.last_audit = context.run.now.isoformat()
     context.save_cache(store.study.ledger)
+    context.memo.save(context.folder.memo)
     save_snapshot(context, store.study)
     _prune(context, path.parent)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from memory_hygiene.analysis.entries import threats_in
 from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.detect import poison
 from memory_hygiene.model import Category, Cut, Finding, Ref, Severity
 
 EXAMPLE_DAY = "2026-12-25"
@@ -74,7 +74,7 @@ def from_threats(study: Study, rule: str) -> Iterator[Finding]:
                     rule, threat.severity, threat.reason, spans=cut.spans, subject=threat.reason, cuts=cuts
                 )
     for gap in study.gaps:
-        for threat in poison.scan(gap.masked.text):
+        for threat in threats_in(gap.masked.text, study.memo):
             if threat.rule == rule:
                 line = gap.line + gap.masked.text.count("\n", 0, threat.span[0])
                 message = f"{threat.reason} It stands outside any entry, so remove it by hand."

@@ -33,6 +33,7 @@ class StateFolder:
         self.journal = self.path / "journal"
         self.ledger = self.path / "ledger.json"
         self.cache = self.path / "cache.json"
+        self.memo = self.path / "memo.txt"
 
     def exists(self) -> bool:
         return _read_label(self.path) is not None

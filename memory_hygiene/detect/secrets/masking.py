@@ -1,7 +1,7 @@
 """The gate that memory text passes before it is shown or stored: each secret becomes a numbered placeholder."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -62,7 +62,7 @@ class Masker:
     def __init__(self, known: Collection[str] = (), found: Iterable[Secret] = ()) -> None:
         labels = dict.fromkeys(known, ("secret", False))
         labels |= {secret.value: (secret.kind, secret.personal) for secret in found if secret.spreads}
-        self._known = KnownValues(labels)
+        self._known, self._knows_any = KnownValues(labels), bool(labels)
 
     def __call__(self, text: str, context: str = "") -> Masked:
         view = View(text)
@@ -81,7 +81,7 @@ class Masker:
 
     def finds_known(self, text: str) -> bool:
         """Whether a known value stands in `text`: much cheaper than masking it."""
-        return bool(self._known.find(View(text).text))
+        return self._knows_any and bool(self._known.find(View(text).text))
 
 
 _PLAIN = Masker()
@@ -92,11 +92,19 @@ def mask(text: str, context: str = "", known: Collection[str] = ()) -> Masked:
     return (Masker(known) if known else _PLAIN)(text, context)
 
 
-def mask_all(texts: Sequence[str], contexts: Sequence[str] | None = None, known: Collection[str] = ()) -> list[Masked]:
-    """Mask each text, and in all of them the strong, distinctive values found in any."""
+def mask_all(
+    texts: Sequence[str], contexts: Sequence[str] | None = None, known: Collection[str] = (), clean: Container[int] = ()
+) -> list[Masked]:
+    """Mask each text, and in all of them the strong, distinctive values found in any.
+
+    `clean` has the positions of the texts in which an earlier search found nothing.
+    """
     pairs = list(zip(texts, [""] * len(texts) if contexts is None else contexts, strict=True))
     alone = Masker(known)
-    results = [alone(*pair) for pair in pairs]
+    results = [
+        Masked(text) if at in clean and not alone.finds_known(text) else alone(text, context)
+        for at, (text, context) in enumerate(pairs)
+    ]
     found = [secret for result in results for secret in result.secrets if secret.spreads]
     if not found:
         return results

@@ -1,0 +1,58 @@
+"""What the detectors made of each text, so that they need not read it again. It is safe to delete."""
+
+import hashlib
+import json
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from memory_hygiene.state.atomic import write_private
+
+_DETECTORS = ("analysis", "detect", "lang", "text")
+
+
+def memo_key(*parts: object) -> str:
+    """Twice as long as an id, so that no one can craft poison that shares its key with a harmless text."""
+    return hashlib.sha256("\0".join(map(str, parts)).encode("utf-8", "surrogatepass")).hexdigest()[:32]
+
+
+@cache
+def _tool() -> str:
+    """Its version, and the detectors' own files, since two installs from git may share a version."""
+    package, files = Path(__file__).parents[1], []
+    for folder, below, names in (found for top in _DETECTORS for found in os.walk(package / top)):
+        below[:] = [name for name in below if name != "__pycache__"]
+        files += [(name, (one := os.stat(f"{folder}/{name}")).st_size, one.st_mtime_ns) for name in names]
+    return memo_key((package / "__init__.py").read_bytes(), sys.version, sorted(files))
+
+
+class Memo:
+    """JSON values by `memo_key`. Only what this run has used is saved again."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._stored: dict[str, Any] = {}
+        self._used: dict[str, Any] = {}
+        with suppress(OSError, ValueError):
+            seal, _, body = (path.read_text("ascii") if path else "").partition("\n")
+            # The seal fails for another version of the tool, and for any damage.
+            if body and seal == memo_key(_tool(), body):
+                self._stored = json.loads(body)
+
+    def get(self, key: str) -> Any:
+        if key not in self._used and key in self._stored:
+            self._used[key] = self._stored[key]
+        return self._used.get(key)
+
+    def put(self, key: str, value: object) -> None:
+        self._used[key] = value
+
+    def forget(self, key: str) -> None:
+        self._used.pop(key, None)
+
+    def save(self, path: Path) -> None:
+        if self._used != self._stored:
+            body = json.dumps(self._used, separators=(",", ":"))
+            write_private(path, f"{memo_key(_tool(), body)}\n{body}".encode("ascii"), durable=False)
