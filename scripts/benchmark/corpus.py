@@ -66,13 +66,16 @@ _FOREIGN = (
     "O serviço {name} usa {tool} na porta {port}",
     "{person} möchte, dass {name} immer mit {tool} gebaut wird",
     "El {date} se actualizó {name} a la versión {few}.{few}",
+    "{person} préfère que {name} soit toujours testé avec {tool}",
+    "Không bao giờ xóa {path} khi {name} đang chạy",
 )
 _SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in ("a", "e", "i", "o", "u", "ar", "en")]
 
 
 class Writer:
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
+    def __init__(self, seed: int, foreign: float = 0) -> None:
+        """`foreign` is the share of entries that are not in English."""
+        self.random, self.foreign = random.Random(seed), foreign
 
     def _name(self) -> str:
         return "".join(self.random.choices(_SYLLABLES, k=self.random.randint(2, 3)))
@@ -93,13 +96,16 @@ class Writer:
         return makers[slot]() if slot in makers else pick(_SLOTS[slot])
 
     def _entry(self) -> str:
-        name, chance = self._name(), self.random.random()
         forms = self.random.sample(_LASTING, self.random.randint(1, 4))
-        if chance < 0.25:
+        if self.random.random() < 0.25:
             forms[-1] = self.random.choice(_STALE)
-        elif chance < 0.30:
+        if self.random.random() < self.foreign:
             forms = [self.random.choice(_FOREIGN)]
-        return re.sub(r"\{(\w+)\}", lambda match: self._slot(match[1], name), ". ".join(forms) + ".")
+        return self.fill(". ".join(forms) + ".")
+
+    def fill(self, form: str) -> str:
+        name = self._name()
+        return re.sub(r"\{(\w+)\}", lambda match: self._slot(match[1], name), form)
 
     def entries(self, count: int) -> list[str]:
         written: list[str] = []
@@ -109,11 +115,28 @@ class Writer:
         return written
 
 
-def write_home(home: Path, entries: int, seed: int) -> None:
+def write_home(home: Path, entries: int, foreign: float, seed: int) -> None:
     """A Hermes home whose ceilings fit its size, with a quarter of the entries in USER.md."""
-    texts = Writer(seed).entries(entries)
+    texts = Writer(seed, foreign).entries(entries)
     (home / "memories").mkdir(parents=True)
     (home / "memories/MEMORY.md").write_text(DELIMITER.join(texts[entries // 4 :]), "utf-8")
     (home / "memories/USER.md").write_text(DELIMITER.join(texts[: entries // 4]), "utf-8")
     limit = max(2200, entries * 200)
     (home / "config.yaml").write_text(f"memory:\n  memory_char_limit: {limit}\n  user_char_limit: {limit}\n")
+
+
+def write_project(folder: Path, topics: int, seed: int) -> None:
+    """A Claude Code store: an index, and topic files of about 4 KB with a few sections each."""
+    writer, index = Writer(seed), ["# Memory", ""]
+    folder.mkdir(parents=True)
+    for number in range(topics):
+        hook, *entries = writer.entries(writer.random.randint(10, 40))
+        title, name = " ".join(hook.split()[:4]), f"project_{number}.md"
+        lines = ["---", f"name: {title}", f'description: "{hook.partition(". ")[0]}"', "type: project", "---"]
+        for at, entry in enumerate(entries):
+            lines += ["", f"## {writer.random.choice(_SLOTS['thing']).capitalize()}", ""] * (at % 6 == 0)
+            lines += [f"- {entry}"]
+        (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+        index.append(f"- [{title}]({name}) — {hook.partition('. ')[0]}")
+    index += [writer.fill("- {date}: {did} the {name} {thing}, all {many} tests passing.") for _ in range(5)]
+    (folder / "MEMORY.md").write_text("\n".join(index) + "\n", "utf-8")

@@ -8,13 +8,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus import write_home
+from corpus import DELIMITER, Writer, write_home, write_project
 
-SMALL = 14
+SMALL = 14  # entries
+MIXED = 0.3  # the share of entries that are not in English
 HOMES = 1000
 TOOLS = Path(sys.executable).parent
 
@@ -24,62 +27,123 @@ class Timing(NamedTuple):
     megabytes: float
 
 
-def _time(command: list[str], folder: Path) -> Timing:
-    environment = {**os.environ, "MEMORY_HYGIENE_STATE_DIR": str(folder / "state")}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        sys.exit(f"{command[0]} failed")
-    return Timing(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+Job = Callable[[], Timing]
 
 
-def _median(timings: list[Timing]) -> Timing:
-    return Timing(statistics.median(one.seconds for one in timings), max(one.megabytes for one in timings))
+class Bench:
+    def __init__(self, folder: Path, runs: int) -> None:
+        self.folder, self.runs, self.writer = folder, runs, Writer(seed=0)
+        self.environment = {**os.environ, "HOME": str(folder), "MEMORY_HYGIENE_STATE_DIR": str(folder / "state")}
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+
+    def time(self, program: str, *arguments: str, stdin: str = "") -> Timing:
+        (self.folder / "stdin").write_text(stdin)
+        with (self.folder / "stdin").open() as given, (self.folder / "output").open("w") as output:
+            started = time.perf_counter()
+            command = [str(TOOLS / program), *arguments]
+            streams = {"stdin": given, "stdout": output, "stderr": output}
+            process = subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams)
+            _, status, usage = os.wait4(process.pid, 0)
+        if os.waitstatus_to_exitcode(status) not in (0, 1):
+            sys.exit(f"{' '.join(command)} failed:\n{(self.folder / 'output').read_text()}")
+        return Timing(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+    def ours(self, *arguments: str) -> Timing:
+        return self.time("memory-hygiene", *arguments)
+
+    def peer(self, store: str) -> Job:
+        files = [str(path.relative_to(self.folder)) for path in (self.folder / store).rglob("*.md")]
+        return lambda: self.time("detect-secrets", "scan", "--no-verify", *files)
+
+    def first_audit(self, *arguments: str) -> Timing:
+        shutil.rmtree(self.folder / "state", ignore_errors=True)
+        return self.ours("audit", *arguments)
+
+    def night(self, store: str, file: str, joint: str) -> Timing:
+        """An audit after the agent has added one entry."""
+        path = self.folder / store / file
+        path.write_text(path.read_text("utf-8").rstrip() + joint + self.writer.entries(1)[0], "utf-8")
+        return self.ours("audit", store)
+
+    def plan(self, store: str) -> Timing:
+        return self.ours("plan", store, "--out", "plan.json")
+
+    def apply(self, store: str) -> Timing:
+        """The recommended changes, which are then undone."""
+        self.plan(store)
+        timing = self.ours("apply", "plan.json", "--yes")
+        self.ours("undo", store, "--yes")
+        return timing
+
+    def row(self, case: str, ours: Job, against: str, other: Job, goal: float, times: int = 1) -> None:
+        pairs = [(ours(), other()) for _ in range(self.runs * times)]
+        seconds, others = (statistics.median(pair[side].seconds for pair in pairs) for side in (0, 1))
+        cost = f"{seconds:.2f} s, {max(pair[0].megabytes for pair in pairs):.0f} MB"
+        print(f"| {case} | {cost} | {against}, {others:.2f} s | {seconds / others:.2f} | {goal:g} |", flush=True)
+
+    def beside_peer(self, case: str, store: str, ours: Job, goal: float, times: int = 1) -> None:
+        self.row(case, ours, "detect-secrets", self.peer(store), goal, times)
 
 
-def _audit(folder: Path, *arguments: str, fresh: bool = True) -> Timing:
-    if fresh:
-        shutil.rmtree(folder / "state", ignore_errors=True)
-    return _time([str(TOOLS / "memory-hygiene"), "audit", *arguments], folder)
+def project(bench: Bench) -> None:
+    store = "project/memory"
+    write_project(bench.folder / store, topics=59, seed=1)
+    bench.first_audit(store)
+    night = "Claude Code store of 60 files: a night with one new line"
+    bench.beside_peer(night, store, lambda: bench.night(store, "MEMORY.md", "\n- "), 0.4)
+    bench.beside_peer("The same: `plan`", store, lambda: bench.plan(store), 0.6)
+    bench.beside_peer("The same: `apply`", store, lambda: bench.apply(store), 0.8)
 
 
-def _beside_peer(folder: Path, home: str, runs: int, fresh: bool) -> tuple[Timing, Timing]:
-    peer = [str(TOOLS / "detect-secrets"), "scan", "--no-verify"]
-    peer += [f"{home}/memories/{name}" for name in ("MEMORY.md", "USER.md")]
-    pairs = [(_audit(folder, home, fresh=fresh), _time(peer, folder)) for _ in range(runs)]
-    return _median([ours for ours, _ in pairs]), _median([theirs for _, theirs in pairs])
+def small(bench: Bench) -> None:
+    for store, foreign, goal in (("English", 0.0, 1.0), ("mixed languages", MIXED, 1.2)):
+        write_home(bench.folder / store, SMALL, foreign, seed=2)
+        bench.first_audit(store)
+        case = f"Home of {SMALL} entries in {store}"
+        bench.beside_peer(f"{case}, unchanged", store, partial(bench.ours, "audit", store), goal, times=3)
+        night = partial(bench.night, store, "memories/MEMORY.md", DELIMITER)
+        bench.beside_peer("The same, with one new entry", store, night, goal, times=3)
 
 
-def _row(case: str, ours: Timing, against: str, seconds: float, goal: float) -> None:
-    ratio = f"{ours.seconds / seconds:.2f} (goal {goal:g})"
-    print(
-        f"| {case} | {ours.seconds:.2f} s, {ours.megabytes:.0f} MB | {against}, {seconds:.2f} s | {ratio} |", flush=True
-    )
+def large(bench: Bench) -> None:
+    homes = [f"homes/{number}" for number in range(HOMES)]
+    sizes = {"large": 10_000, "huge": 100_000, **dict.fromkeys(homes, SMALL)}
+    with Pool(1) as apart:  # a child's peak memory starts from its parent's, so this process stays small
+        jobs = [(bench.folder / home, size, MIXED, seed) for seed, (home, size) in enumerate(sizes.items())]
+        apart.starmap(write_home, jobs)
+    first = partial(bench.first_audit, "large")
+    bench.beside_peer("10,000 entries in mixed languages, first audit", "large", first, 0.8)
+    bench.row("100,000 entries, first audit", lambda: bench.first_audit("huge"), "10,000 entries", first, 15)
+    many = f"{HOMES:,} small homes, `--no-save`"
+    bench.row(many, lambda: bench.first_audit(*homes, "--no-save"), "10,000 entries", first, 2 * HOMES * SMALL / 10_000)
+
+
+def growth(bench: Bench) -> None:
+    for store, size in (("few", 200), ("many", 2000)):
+        write_home(bench.folder / store, size, MIXED, seed=3)
+    for store, size in (("short", 100), ("long", 1000)):
+        write_home(bench.folder / store, size, MIXED, seed=4)
+        path = bench.folder / store / "memories/MEMORY.md"
+        path.write_text(path.read_text("utf-8").replace(DELIMITER, " "), "utf-8")
+    for name, step in (("plan", bench.plan), ("apply", bench.apply)):
+        for case, more, less in (("as many entries", "many", "few"), ("as long an entry", "long", "short")):
+            bench.row(f"`{name}`, ten times {case}", partial(step, more), "a tenth", partial(step, less), 15)
+
+
+CASES = {case.__name__: case for case in (project, small, large, growth)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3, help="runs of each case; five times as many of the small one")
-    runs = parser.parse_args().runs
-    with tempfile.TemporaryDirectory() as name:
-        folder, homes = Path(name), [f"homes/{number}" for number in range(HOMES)]
-        sizes = {"small": SMALL, "large": 10_000, "huge": 100_000, **dict.fromkeys(homes, SMALL)}
-        with Pool(1) as apart:  # a child's peak memory starts from its parent's, so this process stays small
-            apart.starmap(write_home, [(folder / home, size, seed) for seed, (home, size) in enumerate(sizes.items())])
-
-        print("| Case | memory-hygiene | Against | Ratio |\n|---|---|---|---|")
-        _beside_peer(folder, "small", 1, fresh=True)  # the first night, which also warms both tools' files
-        small, peer = _beside_peer(folder, "small", 5 * runs, fresh=False)
-        _row(f"An unchanged home of {SMALL} entries", small, "detect-secrets", peer.seconds, 1)
-        large, peer = _beside_peer(folder, "large", runs, fresh=True)
-        _row("10,000 entries, first audit", large, "detect-secrets", peer.seconds, 1)
-        huge = _median([_audit(folder, "huge") for _ in range(runs)])
-        _row("100,000 entries, first audit", huge, "10,000 entries", large.seconds, 15)
-        many = _median([_audit(folder, *homes, "--no-save") for _ in range(runs)])
-        pace = large.seconds * HOMES * SMALL / 10_000
-        _row(f"{HOMES:,} small homes, `--no-save`", many, "as many entries at the pace of 10,000", pace, 2)
+    parser.add_argument("cases", nargs="*", help=f"any of {', '.join(CASES)}; all by default")
+    parser.add_argument("--runs", type=int, default=3, help="runs of each case; three times as many of a small one")
+    given = parser.parse_args()
+    if unknown := set(given.cases) - CASES.keys():
+        parser.error(f"no such case: {', '.join(unknown)}")
+    print("| Case | memory-hygiene | Against | Ratio | Goal |\n|---|---|---|--:|--:|")
+    for name in given.cases or CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            CASES[name](Bench(Path(folder), given.runs))
 
 
 if __name__ == "__main__":
