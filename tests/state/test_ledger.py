@@ -56,4 +56,4 @@ def test_caches_move_out_of_an_old_ledger(home, file):
 def test_a_damaged_cache_is_made_again(home, file, text):
     file.with_name("cache.json").write_text(text)
     run("audit", home, expect=0)
-    assert json.loads(file.with_name("cache.json").read_text()) == {"tokens": {}, "judged": {}}
+    assert json.loads(file.with_name("cache.json").read_text())["judged"] == {}

@@ -66,7 +66,7 @@ def test_findings_and_plans_are_the_same_with_and_without_it(home, tmp_path):
     remembered = judged(home, "--no-save"), make_plan(home)[1]["proposals"]
     memo_file(tmp_path).unlink()
     assert remembered == (judged(home, "--no-save"), make_plan(home)[1]["proposals"])
-    assert {"secret", "injection", "status", "unreviewed"} <= {one["rule"] for one in remembered[0]}
+    assert {"secret", "injection", "date-stamp", "unreviewed"} <= {one["rule"] for one in remembered[0]}
 
 
 def test_a_value_that_becomes_known_as_a_secret_is_masked_in_a_remembered_entry(tmp_path):
