@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
@@ -10,7 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory_hygiene.analysis.build import silent, study_store
+from memory_hygiene.analysis import across
+from memory_hygiene.analysis.build import read_store, silent, study_store
 from memory_hygiene.analysis.guarding import note_events
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Config, Settings, state_root
@@ -75,6 +77,7 @@ class StoreContext:
         self.folder = StateFolder(state_root(run.state_dir), path)
         self.history, self.journal = History(self.folder), Journal(self.folder)
         self.judge: Judge | None = None
+        self.company: Company | None = None  # the other stores of this run
         self.elsewhere: set[Path] = set()  # the files beside it that another store of this run reports
 
     @property
@@ -150,7 +153,41 @@ class StoreContext:
         }
         if events := read_events(self.folder.root):
             note_events(study, events)
+        if self.company and (peer := self.company.peers.get(self.path)):
+            # An entry may have changed since the stores were compared.
+            study.disagreements = [one for one in peer.disagreements if one.item_id in study.by_id]
+            study.shared_rules = [one for one in peer.shared_rules if one.item_id in study.by_id]
         return study
+
+
+class Company:
+    """The stores of one run. They are compared when the first of them is studied."""
+
+    def __init__(self, contexts: Sequence[StoreContext]) -> None:
+        self._contexts = [one for one in contexts if isinstance(one.host, EditableHost)]
+
+    @cached_property
+    def peers(self) -> dict[str, across.Peer]:
+        found = {}
+        for context in self._contexts:
+            with suppress(HygieneError, OSError):  # its own audit says what is wrong
+                found[context.path] = _peer(context)
+        across.find_disagreements(list(found.values()))
+        across.find_shared_rules(list(found.values()))
+        return found
+
+
+def _peer(context: StoreContext) -> across.Peer:
+    def read() -> Study | None:
+        with suppress(HygieneError, OSError):
+            return read_store(context.host, context.load(), context.settings, context.run.today, context.ledger())
+        return None
+
+    path, host = Path(context.path), context.editable
+    documents = host.in_prompt(path, context.settings)
+    if not documents and not host.is_project(path):
+        documents = [one for one in context.load().documents if one.loaded]  # it is only instructions
+    return across.Peer(short_path(context.path), host.name, host.is_project(path), documents, read)
 
 
 def context_at(run: Run, path: str, host_name: str | None = None) -> StoreContext:
@@ -178,7 +215,9 @@ def _emptied(run: Run) -> Iterator[StoreContext]:
 def _together(contexts: list[StoreContext]) -> list[StoreContext]:
     """A file that several stores load is reported by one: the store that is that file, or else the first."""
     owners = {real(Path(context.path)): context for context in contexts}
+    company = Company(contexts)
     for context in sorted(contexts, key=lambda one: one.host.is_project(Path(one.path))) if len(contexts) > 1 else ():
+        context.company = company
         files = (real(file.path) for file in context.host.beside(Path(context.path)))
         context.elsewhere = {file for file in files if owners.setdefault(file, context) is not context}
     return contexts

@@ -21,13 +21,13 @@ RULE_GROUPS: dict[str, tuple[str, ...]] = {
     "size": ("over-ceiling", "near-ceiling", "entry-count", "entry-length"),
     "loading": (
         "invalid-utf8", "cut-off", "interrupted-merge", "host-blocked", "malformed", "dead-link", "orphan",
-        "staged-write", "not-loaded", "load-at-risk",
+        "staged-write", "not-loaded", "load-at-risk", "merge-conflict", "stranded",
     ),
     "stale": (
         "date-stamp", "history-word", "status", "debris", "procedure", "expired", "dead-reference", "unused",
         "tiny-skill",
     ),
-    "redundancy": ("duplicate", "contradiction", "covered-elsewhere", "wrong-file"),
+    "redundancy": ("duplicate", "contradiction", "covered-elsewhere", "wrong-file", "disagrees", "shared-rule"),
     "trust": ("untrusted-source", "steering", "injection", "hidden-text", "unreviewed", "judged-malicious"),
     "sensitive": ("secret", "personal-data", "judged-sensitive"),
     "change": ("pin-broken", "vanished", "returned", "guard-blocked", "guard-failed"),
@@ -114,6 +114,7 @@ class Edit:
     file: str
     entry: int | None
     text: str | None = field(repr=False)
+    spare: tuple[int, ...] = ()  # with a repair: the entries that may go under a sub-index, the least needed first
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -137,6 +138,8 @@ class Category(StrEnum):
     DRIFT = "drift"
     DUPLICATE = "duplicate"
     CONTRADICTION = "contradiction"
+    DISAGREEMENT = "disagreement"
+    SHARED_RULE = "shared-rule"
     COVERED = "covered"
     MISFILED = "misfiled"
     DETAIL = "detail"
@@ -173,6 +176,7 @@ class Cut:
     twin: Ref | None = None  # the entry that makes this text needless
     twin_spans: tuple[Span, ...] = ()
     text: str = ""  # what a file's finding would add to memory
+    spare: tuple[int, ...] = ()  # see Edit
 
 
 @dataclass(frozen=True, slots=True)

@@ -142,7 +142,7 @@ def study_store(
         study.host_findings = list(host.findings(store))
         if len(study.items) >= _PROGRESS_STEP:
             progress(f"Comparing {len(study.items):,} entries")
-        study.twins = compare.find_twins(study)
+        study.twins = [*compare.find_twins(study), *compare.find_reversals(study)]
     if study.host:
         study.covered = compare.find_copies(study)
         drift.note_references(study)

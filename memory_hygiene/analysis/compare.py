@@ -1,13 +1,21 @@
 """Sets the entries beside each other, and beside the text around memory."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Covered, Study, Twins
-from memory_hygiene.detect.compare import Text, find_covered, find_overlaps
+from memory_hygiene.detect.compare import Overlap, Text, find_covered, find_overlaps
+from memory_hygiene.detect.compare.claims import claims, differ
+from memory_hygiene.detect.compare.index import Index
+from memory_hygiene.detect.compare.terms import search_keys
 from memory_hygiene.stores.base import Passage
 from memory_hygiene.text.pointer import leads_to
+
+_NEAREST = 3
+_OTHERWISE = "the agent is told otherwise there"
 
 
 def text_of(item: Item, rank: int = 0, profile: bool = False) -> Text:
@@ -67,6 +75,29 @@ def _twins_among(items: list[Item], profiles: set[str]) -> list[Twins]:
     return [pair for pair in worth_telling if not _index_and_its_topic(pair.drop, pair.keep)]
 
 
+def _instructions(study: Study) -> list[Item]:
+    """What the agent is told beside its memory on every turn, under no condition."""
+    loaded = (item for item in study.items if item.beside and item.entry.loaded)
+    return [item for item in loaded if not (item.suspect or item.entry.context or item.entry.kind == "code")]
+
+
+def find_reversals(study: Study) -> Iterator[Twins]:
+    """Entries that give another value than the instructions do. Only instructions with their words are read."""
+    own = [item for item in study.editable_items() if item.entry.loaded and not (item.suspect or item.entry.context)]
+    instructions = _instructions(study)
+    index = Index(search_keys(item.text) for item in instructions) if own else Index()
+    for item in own if instructions else ():
+        keys = search_keys(item.text)
+        near = [instructions[at] for at in index.search(keys, _NEAREST)]
+        theirs = {claim.frame: (other, claim) for other in near for claim in claims(other.text)}
+        for claim in claims(item.text) if theirs else ():
+            other, rival = theirs.get(claim.frame, (item, claim))
+            if differ(claim.value, rival.value):
+                spans = item.clauses_at((claim.clause,)), (rival.clause,)
+                yield Twins(item, other, Overlap("contradiction", 0, 0, *spans, True, False, 1.0, _OTHERWISE))
+                break
+
+
 def passages_around(study: Study) -> list[tuple[Passage, bool]]:
     """Each text around memory, and whether the agent would find it by itself."""
     root, loaded = study.store.root or Path(), "\n".join(study.loaded_texts())
@@ -74,11 +105,17 @@ def passages_around(study: Study) -> list[tuple[Passage, bool]]:
         (Passage("skill", skill.name, f"{skill.description}\n\n{skill.body}"), skill.enabled)
         for skill in study.surroundings.skills or ()
     ]
-    return skills + [
-        (passage, passage.kind == "fact" and leads_to(loaded, root / Path(passage.name).expanduser()))
-        for passage in study.surroundings.passages
-        if passage.kind != "backup"
-    ]
+    said = groupby(_instructions(study), lambda item: item.entry.file)
+    files = [(Passage("instructions", name, "\n\n".join(item.text for item in items)), True) for name, items in said]
+    return (
+        files
+        + skills
+        + [
+            (passage, passage.kind == "fact" and leads_to(loaded, root / Path(passage.name).expanduser()))
+            for passage in study.surroundings.passages
+            if passage.kind != "backup"
+        ]
+    )
 
 
 def find_copies(study: Study) -> list[Covered]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from memory_hygiene.analysis.gate import Gap
-from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.item import Item, read_entry
 from memory_hygiene.config import Settings
 from memory_hygiene.detect.compare import Overlap
 from memory_hygiene.detect.secrets.masking import Masker
@@ -37,6 +38,28 @@ class Covered:
     reachable: bool  # whether the agent would find that copy by itself
 
 
+class Rival(NamedTuple):
+    """What another store gives instead."""
+
+    place: str
+    value: str
+    spelled: str
+    clause: str
+
+
+class Disagreement(NamedTuple):
+    item_id: str
+    topic: str  # the same in every store
+    span: Span  # of this entry's value
+    rivals: tuple[Rival, ...]
+
+
+class SharedRule(NamedTuple):
+    item_id: str
+    text: str
+    projects: int
+
+
 @dataclass(slots=True)
 class Study:
     store: Store
@@ -56,6 +79,8 @@ class Study:
     twins: list[Twins] = field(default_factory=list)
     covered: list[Covered] = field(default_factory=list)
     guard_events: list[tuple[str, GuardEvent]] = field(default_factory=list)  # each with the name of its file
+    disagreements: list[Disagreement] = field(default_factory=list)
+    shared_rules: list[SharedRule] = field(default_factory=list)
     interrupted: str | None = None  # the id of a merge that did not end
     arguments: str = ""  # what a command needs after its name to reach this store and its state
     by_ref: dict[Ref, Item] = field(init=False)
@@ -104,6 +129,14 @@ class Study:
     def is_protected(self, item: Item) -> bool:
         """Pinned, or the index line without which a topic file with a pinned entry would be deleted."""
         return item.pinned or any(pin["file"] == item.entry.link for pin in self.ledger.pins)
+
+    def read_topic(self, name: str | None) -> list[Item]:
+        """The entries of a topic file, which are only skimmed until this is asked."""
+        items = [item for item in self.items if item.entry.file == name]
+        for item in items:
+            if item.reading.clauses and not item.may_edit_wording:
+                item.reading = read_entry(item.entry, item.text, self.today)
+        return items
 
     def is_untrusted(self, item: Item) -> bool:
         return item.entry.source is not None and item.entry.source not in self.settings.trusted_sources

@@ -103,6 +103,8 @@ def audit_stores(
     blank = Audit(run.today, run.tokenizer.name, run.tokenizer.exact, judge=JudgeUse(run.judge) if run.judge else None)
     result = replace(blank, stores=[], failures=failures)
     work = partial(_audit_named, blank, save=save, new_only=new_only, strict=strict)
+    if company := next((context.company for context in contexts), None):
+        run.progress(f"Compared {len(company.peers):,} stores")  # once, and not in each process
     only_reads = not save and not run.judge and not any(context.host.remote for context in contexts)
     for done, part in enumerate(each(work, contexts, _SMALLEST_SHARE) if only_reads else map(work, contexts), 1):
         run.progress(f"Audited {done:,} of {len(contexts):,} stores")

@@ -1,7 +1,7 @@
-"""A skill, cron prompt, fact file, stored fact or handoff note says the same. Warning.
+"""An instruction file, skill, cron prompt, fact file, stored fact or handoff note says the same. Warning.
 
-Memory can drop a fact or a procedure that the agent would find there. A standing rule stays, because only memory is
-loaded on every turn. The fact store mirrors every add, so an exact copy there is a note, as is one in the
+Memory can drop a fact or a procedure that the agent would find there. A standing rule stays, unless the copy is loaded
+on every turn too, as CLAUDE.md is. The fact store mirrors every add, so an exact copy there is a note, as is one in the
 daily notes that OpenClaw promotes memory from.
 """
 
@@ -12,7 +12,14 @@ from memory_hygiene.model import Category, Cut, DestinationKind, Finding, Span
 from memory_hygiene.rules.support import hermes, skill
 from memory_hygiene.text.spans import touches, union
 
-_NAMES = {"skill": "skill", "cron": "cron job", "fact": "file", "fact-store": "fact store", "handoff": "note"}
+_NAMES = {
+    "skill": "skill",
+    "cron": "cron job",
+    "fact": "file",
+    "fact-store": "fact store",
+    "handoff": "note",
+    "instructions": "file",
+}
 _FACT = "The nightly backup goes to the bucket cold-store in the Frankfurt region."
 
 FLAGGED = (hermes(_FACT, beside=skill("backups", f"# Backups\n\n{_FACT}"), shown=f"“{_FACT}”, which a skill says too"),)
@@ -26,11 +33,14 @@ QUIET = (
 
 
 def _spans(covered: Covered) -> tuple[Span, ...]:
-    """A standing rule stays, since only memory is loaded on every turn. Steps go all together or not at all."""
+    """A standing rule stays, unless its copy is loaded on every turn too. Steps go all together or not at all."""
     item = covered.item
     procedures = [stretch.span for stretch in item.reading.cuts if stretch.category is Category.PROCEDURE]
     said = [clause for clause in item.reading.clauses if covered.whole or touches(clause.span, covered.spans)]
-    spans = [one.span for one in said if not one.standing and not touches(one.span, [*item.link, *procedures])]
+    rules_go = covered.passage.kind == "instructions" and not item.entry.link
+    spans = [
+        one.span for one in said if (rules_go or not one.standing) and not touches(one.span, [*item.link, *procedures])
+    ]
     steps = [clause for clause in item.reading.clauses if clause.nature == "procedure"]
     return tuple(union([*spans, *(procedures if 2 * sum(step in said for step in steps) > len(steps) else ())]))
 

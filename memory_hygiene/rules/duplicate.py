@@ -34,7 +34,7 @@ def _topic_is_said(study: Study, twins: Twins) -> bool:
     """Whether an index line can go with its topic file."""
     drop, keep = twins.drop, twins.keep
     rest = [one for one in drop.reading.clauses if not touches(one.span, [*drop.link, *twins.overlap.drop_spans])]
-    inside = [one for item in study.items if item.entry.file == drop.entry.link for one in item.reading.clauses]
+    inside = [one for item in study.read_topic(drop.entry.link) for one in item.reading.clauses]
     kept = [item.text for item in study.items if item is keep or item.entry.file == keep.entry.link]
     return not lost([clause.text for clause in (*rest, *inside) if clause.lasting], kept)
 

@@ -20,6 +20,7 @@ class Example(NamedTuple):
     path: str = "."  # the store, among the files
     earlier: Mapping[str, str | bytes] | None = None  # the files at an audit a few days before
     merged: bool = False  # whether the recommended proposals were applied on that day
+    others: tuple[str, ...] = ()  # the stores that are audited with it
     pinned: str = ""  # the entry that was pinned on that day
     call: Mapping[str, object] | None = None  # of Hermes's memory tool, which the guard was asked about
 

@@ -27,9 +27,9 @@ class Skill:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """Text near memory that is not in the prompt on every turn."""
+    """Text near memory. Only instructions are in the prompt on every turn."""
 
-    kind: Literal["skill", "cron", "fact", "fact-store", "handoff", "backup"]
+    kind: Literal["skill", "cron", "fact", "fact-store", "handoff", "backup", "instructions"]
     name: str
     text: str = field(repr=False)
 

@@ -7,6 +7,7 @@ from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.destinations.paths import root_of
 from memory_hygiene.errors import RefusedError
+from memory_hygiene.merge.edits import across
 from memory_hygiene.merge.edits.offer import Offer, span_id
 from memory_hygiene.model import Category, Destination, Proposal
 from memory_hygiene.text.inert import one_line
@@ -47,7 +48,8 @@ def _clean(text: str) -> str:
 def _spelled_out(study: Study, destination: Destination) -> Destination:
     """A file of the store may go by its name alone, as USER.md for memories/USER.md."""
     document = study.store.document(destination.path) if destination.kind in ("memory", "topic") else None
-    path = str(document.path.relative_to(root_of(study))) if document and document.path else destination.path
+    own = document.path if document and document.role != "beside" else None
+    path = str(own.relative_to(root_of(study))) if own else destination.path
     return Destination(destination.kind, path, _clean(destination.text))
 
 
@@ -68,6 +70,8 @@ def _own_offer(own: OwnOffers, proposal: Proposal, offers: dict[str, Offer]) -> 
         for side in own.sides:
             if (side.proposal.entry_hash, side.proposal.twin_hash) == (proposal.entry_hash, proposal.twin_hash):
                 return side
+    if proposal.category in across.RULES and proposal.entry_hash in study.by_id:
+        return across.own_offer(own.keep(study.by_id[proposal.entry_hash]), proposal)
     if proposal.entry_hash in offers:
         return offers[proposal.entry_hash]
     if proposal.entry_hash in study.by_id:
@@ -92,7 +96,7 @@ def _is_done(own: OwnOffers, proposal: Proposal) -> bool:
 
 def choose(own: OwnOffers, proposals: Sequence[Proposal]) -> list[Choice]:
     study = own.study
-    offers = {offer.proposal.entry_hash: offer for offer in own.offers}
+    offers = {offer.proposal.entry_hash: offer for offer in own.offers if offer.proposal.category not in across.RULES}
     choices = []
     claimed: dict[str, str] = {}
     for proposal in (_normal(study, one) for one in proposals):

@@ -26,7 +26,8 @@ def document_for(study: Study, choice: Choice, destination: Destination) -> Docu
     roles = ("topic",) if destination.kind == "topic" else ("memory", "user")
     path = root_of(study) / destination.path
     for document in study.store.documents:
-        if document.role in roles and document.path == path:
+        is_global = destination.kind == "memory" and destination.path == document.name == study.store.global_file
+        if is_global or (document.role in roles and document.path == path):
             if document.name == choice.proposal.file:
                 break
             if document.damage:
@@ -61,7 +62,11 @@ def edits_of(study: Study, choice: Choice) -> list[Edit]:
         for destination in proposal.destinations
         if destination.kind in ("memory", "topic")
     ]
-    return [Edit(proposal.file, None, None)] if choice.offer.proposal.category is Category.REPAIR else edits
+    return (
+        [Edit(proposal.file, None, None, choice.offer.spare)]
+        if choice.offer.proposal.category is Category.REPAIR
+        else edits
+    )
 
 
 def lay_out(host: EditableHost, store: Store, edits: Sequence[Edit]) -> list[Document]:

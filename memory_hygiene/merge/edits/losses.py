@@ -171,7 +171,7 @@ def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
         topic = study.topic_of(item)
         if topic and not after and not any(one.entry.link == topic.name and outcome.text(one) for one in study.items):
             # The topic file goes with its last index line.
-            clauses += [clause for other in study.items if other.entry.file == topic.name for clause in _lasting(other)]
+            clauses += [clause for other in study.read_topic(topic.name) for clause in _lasting(other)]
         # Whether a fact is really an event is the editor's call. A rule or a procedure is not one.
         facts = [clause.text for clause in clauses if clause.nature == "fact"] if item.reading.clauses else [item.text]
         gone = outcome.missing(item, [clause.text for clause in clauses if clause.nature != "fact"], findable)
@@ -183,6 +183,8 @@ def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
 
 def find_losses(study: Study, choices: Sequence[Choice], vouched: Vouchers) -> list[str]:
     outcome = _Outcome(study, choices, vouched)
+    for name in {choice.proposal.file for choice in choices if _is_edited(choice)}:
+        study.read_topic(name)
     return [
         f"{choice.label}: {one_line(loss, 300)}"
         for choice in choices

@@ -34,6 +34,7 @@ class Offer:
     afters: tuple[str | None, ...] = ()  # what stays of each
     cuts: tuple[tuple[Cut, ...], ...] = ()  # what leaves each
     withheld: tuple[Span, ...] = ()  # of `before`: it may be poison, and an agent may read the plan
+    spare: tuple[int, ...] = ()  # see Edit
     restores: str = ""  # the id of the lost entry that it brings back
 
     @property

@@ -9,6 +9,7 @@ from memory_hygiene.context import StoreContext
 from memory_hygiene.merge.edits.choice import Choice, OwnOffers, choose
 from memory_hygiene.merge.edits.offer import Dispute, Offer
 from memory_hygiene.merge.propose import dedupe, settle
+from memory_hygiene.merge.propose.across import across_offers
 from memory_hygiene.merge.propose.compose import Composer
 from memory_hygiene.merge.propose.drafts import add_keeps, overridden, read_drafts
 from memory_hygiene.merge.propose.files import file_offers
@@ -94,7 +95,8 @@ def _offer(composer: Composer, item: Item, cuts: list[Cut], claim: Offer | None)
     for some in (*alone, together, *last):
         if some := readable(item, some):
             return composer.offer(item, some)
-    if any(flag.severity != "note" or flag.rule == "unreviewed" for flag in inputs.flags(item)):
+    flags = [flag for flag in inputs.flags(item) if flag.rule != "disagrees"]  # that has proposals of its own
+    if any(flag.severity != "note" or flag.rule == "unreviewed" for flag in flags):
         return composer.keep(item)
     return None
 
@@ -104,11 +106,24 @@ def _unanswered(inputs: MergeInput) -> Iterator[str]:
     for finding in inputs.findings:
         if finding.rule == "interrupted-merge":
             yield f"These proposals are for half-merged files. {finding.message}"
-        elif finding.rule == "cut-off":
+        elif finding.rule == "merge-conflict":
+            yield f"{finding.file}: {finding.message} Until then it is not tidied."
+        elif finding.rule == "cut-off" and not finding.cuts:
             yield f"{finding.file}: {finding.message} What no proposal here mends, shorten or join by hand."
     for item in inputs.study.items:
         if inputs.study.is_protected(item) and (item.suspect or item.masked.secrets):
             yield f"{item.label} holds a secret or possible poison, but is pinned. `pin --remove` lets a merge mend it."
+
+
+def _outside_conflicts(inputs: MergeInput, offers: list[Offer]) -> list[Offer]:
+    """The copy that a change relies on may be on the side of a git conflict that the owner drops."""
+    files = {finding.file for finding in inputs.findings if finding.rule == "merge-conflict"}
+    return [
+        offer
+        for offer in offers
+        if files.isdisjoint([offer.proposal.file, *(cut.twin.file for cut in offer.all_cuts if cut.twin)])
+        or offer.proposal.category in (Category.SECRET, Category.POISON)
+    ]
 
 
 def propose(
@@ -166,9 +181,9 @@ def propose(
     joined = overridden([*join_sections(study, offers)], overrides, study.items)
     joined = add_keeps(composer, joined) if every_entry else joined
     joined = [offer for offer in joined if not any(offer.items == one.items for one in restores)]
-    agenda.offers = list(
-        with_room(inputs, settle.settled(composer, [*restores, *joined, *file_offers(inputs)], measure))
-    )
+    made = _outside_conflicts(inputs, [*restores, *joined, *file_offers(inputs)])
+    agenda.offers = list(with_room(inputs, settle.settled(composer, made, measure)))
+    agenda.offers += _outside_conflicts(inputs, list(across_offers(composer, len(agenda.offers) + 1)))
     return agenda
 
 

@@ -43,6 +43,6 @@ def file_offers(inputs: MergeInput) -> Iterator[Offer]:
     found = {(one.file, cut): one for one in inputs.findings if one.entry is None for cut in one.cuts}
     for (_, cut), finding in found.items():
         if not cut.text:
-            yield Offer(_proposal(finding, cut, ()))
+            yield Offer(_proposal(finding, cut, ()), spare=cut.spare)
         elif path:
             yield Offer(_proposal(finding, cut, (Destination("memory", path, cut.text),)))

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from memory_hygiene.config import Settings
 from memory_hygiene.model import Document, Edit, Finding, HostName, Store
-from memory_hygiene.stores.base import Beside
+from memory_hygiene.stores.base import Beside, absent_topic
 from memory_hygiene.stores.claude_code import checks, places
+from memory_hygiene.stores.claude_code.fitting import SUB_INDEX, fitted
 from memory_hygiene.stores.claude_code.index import MAX_LINES, MAX_UNITS, measure
 from memory_hygiene.stores.claude_code.links import leading_link, mentions
 from memory_hygiene.stores.claude_code.places import FOLDER, config_folders, has_markdown, is_memory_folder
@@ -74,6 +75,8 @@ class ClaudeCodeHost(MarkdownHost):
             else:
                 remarks.append(f"Not audited, because it is a link that leaves the folder: {name}.")
         documents = self._read(wanted, problems)
+        if measure(documents[0]).lost and not os.path.lexists(path / SUB_INDEX):
+            documents += (absent_topic(SUB_INDEX, path / SUB_INDEX),)
         return Store(str(path), self.name, path, documents, problems=tuple(problems), remarks=tuple(remarks))
 
     def parse(self, document: Document, raw: bytes | None) -> Document:
@@ -94,7 +97,9 @@ class ClaudeCodeHost(MarkdownHost):
             measured = measure(index)
             yield from checks.lost_lines(index, measured)
             yield from checks.few_lines_left(index, measured)
-            yield from checks.dead_links(index, measured, store.root)
+            project = self.project_of(store.root)
+            yield from checks.dead_links(store, index, store.root, project)
+            yield from checks.stranded(index, project)
             yield from checks.long_lines(index)
             yield from checks.orphans(store, index, store.root)
 
@@ -102,9 +107,15 @@ class ClaudeCodeHost(MarkdownHost):
         """A topic file goes with the last index line that leads to it, unless the same edits move text into it."""
         rendered = super().render(store, edits)
         index = store.document(MEMORY)
+        if index and index.line_limit and any(edit.file == MEMORY and not (edit.entry or edit.text) for edit in edits):
+            sub_index = store.document(SUB_INDEX)
+            if sub_index and SUB_INDEX in rendered:
+                sub_index = self.parse(sub_index, rendered[SUB_INDEX])
+            rendered.update(fitted(self.parse, index, sub_index, edits))
         removed = {edit.entry for edit in edits if edit.file == MEMORY and edit.entry and not tidy(edit.text or "")}
         if index and store.root and removed:
-            needed = mentions(decode(rendered[MEMORY])[0], store.root)
+            lists = (one for one in store.documents if one.name in (MEMORY, SUB_INDEX))
+            needed = mentions("\n".join(decode(rendered.get(one.name, one.raw))[0] for one in lists), store.root)
             needed |= {edit.file for edit in edits if edit.entry is None and edit.text}
             unlinked = {entry.link for entry in index.entries if entry.number in removed} - needed
             # A file that goes by two names may be linked by either.

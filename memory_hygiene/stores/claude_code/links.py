@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,6 +13,12 @@ _LINK = re.compile(_TARGET)
 _LEADING_LINK = re.compile(r"[^\w\[`\n]{0,12}+\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+" + _TARGET)
 _CODE = re.compile(r"(?<!`)`++[^`]*+`++")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]++)")
+_WHOLE_LINK = re.compile(r"\[[^\[\]\n]*+" + _TARGET)
+# README.md and docs/setup.md are a project's files. A topic's name is in small letters, and has no folder.
+_BARE_NAME = re.compile(
+    r"((?i:\b(?:notes|details)(?: in|:)|→|->) `?)?(?<![^\s`(])([a-z0-9][a-z0-9_-]{0,100}+\.md)(?![\w/])"
+)
+_TYPES = ("user_", "feedback_", "project_", "reference_")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*+:")
 
 
@@ -40,6 +47,15 @@ def leading_link(text: str, root: Path) -> str | None:
 def links(text: str, root: Path) -> set[str]:
     """Every topic that the text links, outside code."""
     return _topic_names(_LINK.findall(_CODE.sub("", text)), root)
+
+
+def named_topics(text: str, root: Path) -> Iterator[tuple[str, bool]]:
+    """The files that the text names without a link, and for each whether that can only be a topic file."""
+    for name in _WIKI_LINK.findall(_CODE.sub("", text)):
+        if name[0].isalnum() and (topic := _topic_name(name.strip().removesuffix(".md") + ".md", root)):
+            yield topic, True
+    for cue, name in _BARE_NAME.findall(_WHOLE_LINK.sub("", text)):
+        yield name, bool(cue) or name.startswith(_TYPES)
 
 
 def mentions(text: str, root: Path) -> set[str]:
