@@ -11,8 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory_hygiene.analysis import across
-from memory_hygiene.analysis.build import read_store, silent, study_store
+from memory_hygiene.analysis.across import Peer
+from memory_hygiene.analysis.build import silent, study_store
 from memory_hygiene.analysis.guarding import note_events
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Config, Settings, state_root
@@ -26,6 +26,7 @@ from memory_hygiene.state.history import History
 from memory_hygiene.state.journal import Journal
 from memory_hygiene.state.ledger import CACHE_FIELDS, Ledger
 from memory_hygiene.state.memo import Memo
+from memory_hygiene.state.moved import best_match, gone_stores
 from memory_hygiene.stores import registry
 from memory_hygiene.stores.base import EditableHost, Host
 from memory_hygiene.stores.beside import with_beside
@@ -77,7 +78,7 @@ class StoreContext:
         self.folder = StateFolder(state_root(run.state_dir), path)
         self.history, self.journal = History(self.folder), Journal(self.folder)
         self.judge: Judge | None = None
-        self.company: Company | None = None  # the other stores of this run
+        self.company: Company | None = None
         self.elsewhere: set[Path] = set()  # the files beside it that another store of this run reports
 
     @property
@@ -153,41 +154,15 @@ class StoreContext:
         }
         if events := read_events(self.folder.root):
             note_events(study, events)
-        if self.company and (peer := self.company.peers.get(self.path)):
-            # An entry may have changed since the stores were compared.
-            study.disagreements = [one for one in peer.disagreements if one.item_id in study.by_id]
-            study.shared_rules = [one for one in peer.shared_rules if one.item_id in study.by_id]
         return study
 
 
+@dataclass(slots=True)
 class Company:
-    """The stores of one run. They are compared when the first of them is studied."""
+    """The stores of one run."""
 
-    def __init__(self, contexts: Sequence[StoreContext]) -> None:
-        self._contexts = [one for one in contexts if isinstance(one.host, EditableHost)]
-
-    @cached_property
-    def peers(self) -> dict[str, across.Peer]:
-        found = {}
-        for context in self._contexts:
-            with suppress(HygieneError, OSError):  # its own audit says what is wrong
-                found[context.path] = _peer(context)
-        across.find_disagreements(list(found.values()))
-        across.find_shared_rules(list(found.values()))
-        return found
-
-
-def _peer(context: StoreContext) -> across.Peer:
-    def read() -> Study | None:
-        with suppress(HygieneError, OSError):
-            return read_store(context.host, context.load(), context.settings, context.run.today, context.ledger())
-        return None
-
-    path, host = Path(context.path), context.editable
-    documents = host.in_prompt(path, context.settings)
-    if not documents and not host.is_project(path):
-        documents = [one for one in context.load().documents if one.loaded]  # it is only instructions
-    return across.Peer(short_path(context.path), host.name, host.is_project(path), documents, read)
+    contexts: list[StoreContext]
+    peers: dict[str, Peer] | None = None  # by path, once they have been compared
 
 
 def context_at(run: Run, path: str, host_name: str | None = None) -> StoreContext:
@@ -212,7 +187,22 @@ def _emptied(run: Run) -> Iterator[StoreContext]:
             yield StoreContext(run, host, known, settings, named=False)
 
 
-def _together(contexts: list[StoreContext]) -> list[StoreContext]:
+def _tell_moves(run: Run, contexts: list[StoreContext]) -> None:
+    """State goes by a store's path, so a store that was moved starts with none."""
+    with suppress(HygieneError, OSError):  # the command itself says what is wrong
+        fresh = [one for one in contexts if not one.folder.exists() or (one.named and not one.folder.journal.exists())]
+        gone = gone_stores(state_root(run.state_dir)) if fresh else []
+        for context in fresh if gone else ():
+            own = context.host.in_prompt(Path(context.path), context.settings) if not context.host.remote else []
+            if former := best_match(gone, [document.text for document in own]):
+                run.tell(
+                    f"{quoted(context.path)} seems to have been moved from {former.store}, and its history goes by "
+                    f"that path. Read it with `git -C {quoted(str(former.history))} log -p`. To undo a merge from "
+                    "that time, or to have its KEEPs and pins again, move the store back."
+                )
+
+
+def _together(run: Run, contexts: list[StoreContext]) -> list[StoreContext]:
     """A file that several stores load is reported by one: the store that is that file, or else the first."""
     owners = {real(Path(context.path)): context for context in contexts}
     company = Company(contexts)
@@ -220,6 +210,7 @@ def _together(contexts: list[StoreContext]) -> list[StoreContext]:
         context.company = company
         files = (real(file.path) for file in context.host.beside(Path(context.path)))
         context.elsewhere = {file for file in files if owners.setdefault(file, context) is not context}
+    _tell_moves(run, contexts)
     return contexts
 
 
@@ -239,13 +230,13 @@ def find_contexts(run: Run, paths: Sequence[str]) -> tuple[list[StoreContext], l
         contexts = {**contexts, **{one.path: one for one in _emptied(run) if one.path not in contexts}}
         if not contexts and not problems:
             problems.append("found no agent's memory on this machine. Give the path of a store.")
-    return _together(list(contexts.values())), problems
+    return _together(run, list(contexts.values())), problems
 
 
 def editable_contexts(run: Run, path: str | None) -> list[StoreContext]:
     """The candidates for a command that works on one store."""
     if path is not None:
-        return _together([context_at(run, one) for one in registry.stores_in(path)])
+        return _together(run, [context_at(run, one) for one in registry.stores_in(path)])
     contexts, problems = find_contexts(run, ())
     contexts = [context for context in contexts if isinstance(context.host, EditableHost)]
     if not contexts:

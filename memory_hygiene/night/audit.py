@@ -12,6 +12,7 @@ from memory_hygiene.context import Run, StoreContext, context_at, find_contexts
 from memory_hygiene.errors import HygieneError, UnreadableError
 from memory_hygiene.model import Store
 from memory_hygiene.night import news
+from memory_hygiene.night.company import add_comparison, compare_stores
 from memory_hygiene.night.keeping import save_night
 from memory_hygiene.rules import run_rules
 from memory_hygiene.stores.base import RemoteHost
@@ -25,11 +26,13 @@ def examine(context: StoreContext, store: Store, strict: bool = False, judged: b
     absent = study.host and not store.problems and all(document.raw is None for document in store.documents)
     if absent and context.named and study.ledger.last_audit is None:
         raise UnreadableError(f"found no memory file in {context.path}", "Check the path.")
+    problems = [*store.problems, *filter(None, [compare_stores(context)])]
+    add_comparison(context, study)
     findings = run_rules(study)
     if strict:
         findings = [replace(one, severity="warning") if one.severity == "note" else one for one in findings]
     cost = price(study, findings, context.run.tokenizer, context.cache)
-    audit = StoreAudit(study, context.host.annotate(store, findings), cost, list(store.problems), context.host.remote)
+    audit = StoreAudit(study, context.host.annotate(store, findings), cost, problems, context.host.remote)
     if judged and (judge := context.judge):
         unjudged = sum(item.verdict is None and not item.record.get("withheld") for item in study.items)
         if unjudged:
@@ -103,9 +106,9 @@ def audit_stores(
     blank = Audit(run.today, run.tokenizer.name, run.tokenizer.exact, judge=JudgeUse(run.judge) if run.judge else None)
     result = replace(blank, stores=[], failures=failures)
     work = partial(_audit_named, blank, save=save, new_only=new_only, strict=strict)
-    if company := next((context.company for context in contexts), None):
-        run.progress(f"Compared {len(company.peers):,} stores")  # once, and not in each process
     only_reads = not save and not run.judge and not any(context.host.remote for context in contexts)
+    if only_reads and contexts:
+        compare_stores(contexts[0])  # here, and not once in each process
     for done, part in enumerate(each(work, contexts, _SMALLEST_SHARE) if only_reads else map(work, contexts), 1):
         run.progress(f"Audited {done:,} of {len(contexts):,} stores")
         result.stores += part.stores

@@ -41,11 +41,11 @@ def test_the_owner_picks_a_value_and_the_other_store_is_updated(one, other, upda
     two_agents(user_home, one, other)
     assert raised(machine(), "disagrees") == [("hermes", "USER.md"), ("openclaw", "MEMORY.md")]
     (plan, file), (rival, _) = plans(tmp_path)
-    (update,), (reverse,) = plan.proposals, rival.proposals
+    update, reverse = (one for one in (*plan.proposals, *rival.proposals) if one.group)
     assert not update.recommended
     assert update.group != reverse.group
     assert update.group.partition("/")[0] == reverse.group.partition("/")[0]
-    run("apply", file, "--only", update.id, expect=0)
+    run("apply", file, "--approve", update.id, expect=0)
     assert entries(user_home / ".hermes", "USER.md") == [updated]
     stores = machine()
     assert raised(stores, "disagrees") + raised(stores, "vanished") == []
@@ -73,6 +73,31 @@ def test_both_can_be_true(one, other, user_home):
     assert raised(machine(), "disagrees") == []
 
 
+def test_a_judge_finds_other_wordings_and_is_asked_once(user_home, model, judge):
+    two_agents(user_home, "Never book anything earlier than 09:00.", "The day starts at 10:30; no calls sooner.")
+
+    def pairs(asked):
+        first, second = (next(one["id"] for one in asked if time in one["text"]) for time in ("09:00", "10:30"))
+        row = {"first": first, "first_value": "09:00", "second": second, "second_value": "10:30"}
+        return [row, {**row, "first_value": "not in the entry"}]
+
+    model.others["pairs"] = pairs
+    assert raised(machine(), "disagrees") == []
+    assert len(raised(machine(*judge), "disagrees")) == 2
+    calls = len(model.requests)
+    assert len(raised(machine(*judge), "disagrees")) == 2
+    assert len(model.requests) == calls
+
+
+def test_a_moved_store_is_told_where_its_history_is(tmp_path):
+    home = hermes_home(tmp_path / "old", ["Keeps bees.", "Likes tea."])
+    run("audit", home)
+    assert str(home) not in run("audit", hermes_home(tmp_path / "other", ["Keeps ducks."])).err
+    moved = home.rename(tmp_path / "new")
+    assert all(f"moved from {home}" in run(command, moved).err for command in ("audit", "log"))
+    assert "moved" not in run("audit", tmp_path / "other").err
+
+
 def test_a_secret_is_not_quoted_in_another_stores_report(user_home):
     two_agents(user_home, EARLY, f"{LATE} The token is {KEY}")
     shown = run("audit", "--format", "json", expect=1).out
@@ -84,7 +109,7 @@ def test_that_they_are_meant_to_differ_is_remembered(user_home, tmp_path):
     two_agents(user_home, EARLY, LATE)
     _, file = next(plans(tmp_path))
     file.write_text(file.read_text().replace('"TRIM"', '"KEEP"'))
-    run("apply", file, "--only", "p1", expect=0)
+    run("apply", file, "--approve", "p1", expect=0)
     assert raised(machine(), "disagrees") == []
 
 
@@ -92,7 +117,7 @@ def test_no_other_change_passes_as_a_new_value(user_home, tmp_path):
     two_agents(user_home, f"{EARLY} Never call on Sundays.", LATE)
     _, file = next(plans(tmp_path))
     file.write_text(file.read_text().replace('10:30. Never call on Sundays."', '10:30."'))
-    assert "Sundays" in run("apply", file, "--only", "p1", expect=3).err
+    assert "Sundays" in run("apply", file, "--approve", "p1", expect=3).err
 
 
 def test_projects_are_set_against_the_owners_agents_and_not_against_each_other(user_home):
@@ -108,7 +133,7 @@ def test_a_rule_of_three_projects_is_offered_to_the_global_file(user_home, tmp_p
     for name in ("farm", "mill", "shop"):
         project(user_home, name, f"- {rule}\n- The {name} has a blue door.\n")
     ((plan, file),) = (pair for pair in plans(tmp_path) if pair[0].proposals)
-    run("apply", file, "--only", plan.proposals[0].id, expect=0)
+    run("apply", file, "--approve", plan.proposals[0].id, expect=0)
     assert (user_home / ".claude/CLAUDE.md").read_text() == f"- {rule}\n"
     stores = machine()
     assert (len(raised(stores, "covered-elsewhere")), raised(stores, "shared-rule")) == (2, [])

@@ -97,7 +97,7 @@ def test_a_daily_note_can_lose_a_secret_and_gain_an_event_at_once(workspace):
     write_files(workspace, {"MEMORY.md": f"- Keeps ducks.\n{EVENT}"})
     (note,) = (to["path"] for one in make_plan(workspace)[1]["proposals"] for to in one["destinations"])
     before = contents(write_files(workspace, {note: SECRET}))
-    run("apply", make_plan(workspace)[0], "--only", "p1,p2", "--direct", expect=0)
+    run("apply", make_plan(workspace)[0], "--approve", "p1,p2", "--direct", expect=0)
     text = (workspace / note).read_text()
     assert KEY not in text
     assert "login bug" in text
@@ -140,7 +140,7 @@ def test_memory_that_repeats_or_reverses_its_instructions(user_home):
     run(
         "apply",
         file,
-        "--only",
+        "--approve",
         ",".join(one["id"] for one in plan["proposals"] if one["file"] == "MEMORY.md"),
         expect=0,
     )

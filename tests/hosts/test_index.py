@@ -30,7 +30,7 @@ def test_blank_lines_go_first_and_nothing_else_changes(tmp_path):
     assert not (store / "index-more.md").exists()
 
 
-@pytest.mark.parametrize("listed", [lines(230), lines(150, "stands in row {} " + "by the north hedge " * 9)])
+@pytest.mark.parametrize("listed", [lines(230), lines(150, "stands in row {}" + " by the north hedge" * 9)])
 def test_lines_go_under_a_sub_index_and_undo_brings_them_back(listed, tmp_path):
     done = "- [Roof](roof.md) — repaired the roof\n"
     store = store_of(tmp_path, f"# Memory\n## Yard\n{done}{''.join(listed)}## Safety\n{RULE}")
@@ -38,7 +38,7 @@ def test_lines_go_under_a_sub_index_and_undo_brings_them_back(listed, tmp_path):
     file, plan = make_plan(store)
     (repair,) = (one for one in plan["proposals"] if one["category"] == "repair")
     assert repair["recommended"]
-    run("apply", file, "--only", repair["id"], expect=0)
+    run("apply", file, "--approve", repair["id"], expect=0)
     index, more = ((store / name).read_text() for name in ("MEMORY.md", "index-more.md"))
     assert RULE in index
     assert done in more

@@ -55,7 +55,7 @@ class JudgeServer(Server):
         self.edits = []
         self.check = lambda before, after: None  # or why they differ
         self.revise = lambda entry: None  # or a new wording
-        self.others = {}  # by question: from the entries to the rows
+        self.others = {"pairs": lambda entries: []}  # by question: from the entries to the rows
         self.edit = lambda rows, entries: rows  # returns rows, or Said
 
     def base_url(self, provider):

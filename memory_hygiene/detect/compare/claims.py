@@ -94,7 +94,7 @@ def claims(text: str) -> Iterator[Claim]:
                 continue
             # A fact may be about whatever the text named before it.
             alone = has(terms[:2], "negation", "firm", "trait", "wish", "single") and not (number and sentence.label)
-            topic = () if alone else (sentence.topic, _frame(parts[0]) if number else ())
+            topic = () if alone else (*sentence.topic, *[_frame(parts[0])] * (number > 0))
             for kind, frame, value, said in _claims_of(terms):
                 clause, span = (tuple(at + offset for at in span_of(one)) for one in (part, said))
                 named = has([term for term in terms if kind == "denial" or term not in said], "name", "value")
