@@ -59,6 +59,10 @@ class Holder(NamedTuple):
     span: Span  # of the value
     clause: Span
 
+    def as_rival(self) -> Rival:
+        spelled, clause = (self.item.text[start:end] for start, end in (self.span, self.clause))
+        return Rival(f"{self.peer.name} ({self.item.label})", self.value, spelled, clause.replace("**", ""))
+
 
 def are_compared(one: Holder, other: Holder) -> bool:
     """A project and the global file that it loads are compared in that project's own audit."""
@@ -74,12 +78,7 @@ def note_disagreement(topic: str, holders: Sequence[Holder]) -> None:
     for holder in holders:
         others = personal if holder.peer.is_project else holders
         rivals = {one.value: one for one in others if differ(holder.value, one.value) and are_compared(holder, one)}
-        told = tuple(
-            Rival(
-                f"{one.peer.name} ({one.item.label})", value, *(one.item.text[a:b] for a, b in (one.span, one.clause))
-            )
-            for value, one in list(rivals.items())[:_MOST_RIVALS]
-        )
+        told = tuple(one.as_rival() for one in list(rivals.values())[:_MOST_RIVALS])
         if told:
             holder.peer.disagreements.append(Disagreement(holder.item.id, topic, holder.span, told))
 

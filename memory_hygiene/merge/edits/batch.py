@@ -1,7 +1,7 @@
 """Works out every byte that a set of approved proposals would write, and refuses what must not be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from memory_hygiene.destinations import env, note, skill
@@ -17,7 +17,6 @@ from memory_hygiene.model import Category, Destination, Document, Edit, Store
 from memory_hygiene.state.journal import Change
 from memory_hygiene.stores.base import EditableHost
 from memory_hygiene.stores.files import decode, line_end, read_bytes
-from memory_hygiene.stores.markdown.folders import real
 from memory_hygiene.stores.order import gainers_first
 from memory_hygiene.text.pointer import pointer_to
 
@@ -85,7 +84,7 @@ def _appended(path: Path, raw: bytes | None, choice: Choice, destination: Destin
     return (raw or b"") + added.replace("\n", line_end(raw)).encode()
 
 
-def _other_changes(inputs: MergeInput, choices: Sequence[Choice], edited: dict[Path, bytes | None]) -> list[Change]:
+def _other_changes(inputs: MergeInput, choices: Sequence[Choice]) -> list[Change]:
     before: dict[Path, bytes | None] = {}
     after: dict[Path, bytes | None] = {}
     private = set()
@@ -94,7 +93,7 @@ def _other_changes(inputs: MergeInput, choices: Sequence[Choice], edited: dict[P
             if destination.kind not in ("memory", "topic"):
                 path = target_of(inputs, destination)
                 if path not in before:
-                    before[path] = after[path] = edited[path] if path in edited else read_bytes(path)
+                    before[path] = after[path] = read_bytes(path)
                 after[path] = _appended(path, after[path], choice, destination)
                 private |= {path} if destination.kind == "env" else set()
     changes = [
@@ -134,8 +133,4 @@ def prepare(inputs: MergeInput, choices: Sequence[Choice]) -> Batch:
     check_ceilings(store, documents, host)
     memory = memory_changes(host, store, edits, documents)
     losses = find_losses(inputs.study, choices, inputs.context.cache.vouched)
-    others = _other_changes(inputs, choices, {real(change.path): change.after for change in memory})
-    # A daily note may lose a secret and gain an event, and the journal takes one change for a file.
-    appended = {change.path: change for change in others}
-    memory = [replace(one, after=appended.pop(real(one.path), one).after) for one in memory]
-    return Batch(inputs, list(choices), edits, memory, list(appended.values()), losses)
+    return Batch(inputs, list(choices), edits, memory, _other_changes(inputs, choices), losses)
