@@ -137,7 +137,7 @@ def study_store(
         # An agent names its jobs, and findings quote those names.
         named = (replace(p, name=study.masker(p.name).text) if p.kind == "cron" else p for p in around.passages)
         study.surroundings = replace(around, passages=tuple(named))
-    provenance.track(study, previous)
+    provenance.track(study, previous, judge)
     if not host.remote:
         study.host_findings = list(host.findings(store))
         if len(study.items) >= _PROGRESS_STEP:

@@ -1,6 +1,7 @@
 """Follows entries from one snapshot to the next: which are reworded, and which came back after a merge."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.pins import follow_pins
@@ -11,6 +12,9 @@ from memory_hygiene.detect.compare import closest, says
 from memory_hygiene.model import Entry
 from memory_hygiene.state.ledger import EntryRecord, Merge
 from memory_hygiene.stores.base import EditableHost
+
+if TYPE_CHECKING:
+    from memory_hygiene.judge import Judge
 
 # Rewordings are matched pair by pair, so a store that was replaced wholesale is not searched for them.
 _MAX_PAIRS = 20_000
@@ -56,7 +60,7 @@ def _is_garbled(text: str) -> bool:
     return text.count(UNREADABLE) > _GARBLED * len(text)
 
 
-def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> None:
+def _compare(study: Study, host: EditableHost, previous: Mapping[str, str], judge: "Judge | None") -> None:
     store, known = study.store, study.ledger.entries
     # What could not be read today has not vanished. A stray byte spoils only its own word.
     whole = {document.name for document in store.documents if not (document.damage and _is_garbled(document.text))}
@@ -75,13 +79,13 @@ def _compare(study: Study, host: EditableHost, previous: Mapping[str, str]) -> N
     for item in fresh:
         if not item.beside and (merge_id := _removed_by(item, study.ledger.merges)):
             item.record["returned"] = merge_id
-    note_losses(study, gone, fresh)
+    note_losses(study, gone, fresh, judge)
 
 
-def track(study: Study, previous: Mapping[str, str]) -> None:
+def track(study: Study, previous: Mapping[str, str], judge: "Judge | None") -> None:
     if study.host:
         follow_pins(study)
-        _compare(study, study.host, previous)
+        _compare(study, study.host, previous, judge)
     # Text that a judge called sensitive must be withheld again, should it come back.
     kept = {key: one for key, one in study.ledger.entries.items() if study.store.problems or one.get("withheld")}
     study.ledger.entries = {**kept, **{item.id: item.record for item in study.items}}

@@ -1,7 +1,8 @@
-"""Lasting text left memory outside a merge. A warning, and an error for a file that is empty or missing.
+"""Lasting text left memory outside a merge. A warning for a rule, a note for a fact, an error for an emptied file.
 
-Agents compact their own memory and drop rules. Text that was reworded or moved does not count. The finding gives the
-`restore` command, and stays until the text is back, a merge has shown it, or 30 days have passed.
+Agents compact their own memory and drop rules and preferences. Text that was reworded or moved does not count, and a
+reversed rule does. The finding gives the `restore` command, and `merge` offers a rule back. It stays until the text is
+back or you answer KEEP, for at most 30 days, or 7 for a fact.
 """
 
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.model import Finding, Severity
 from memory_hygiene.rules.support import Example, hermes_files
+from memory_hygiene.state.ledger import Loss
 from memory_hygiene.text.inert import one_line
 
 _RULE = "Never force-push to the main branch."
@@ -23,6 +25,15 @@ QUIET = (
 )
 
 
+def _finding(study: Study, loss: Loss) -> Finding:
+    fact, translated = loss.get("fact", False), loss.get("translated", False)
+    told = f"{'A fact' if fact else 'Lasting text'} was gone on {loss['day']}{', or translated' * translated}."
+    message = f"{told} To bring it back: {study.restore_command([loss['id']])}"
+    excerpt = one_line(study.masker(" … ".join(loss["clauses"])).text, 400)
+    severity: Severity = "note" if fact or translated else "warning"
+    return Finding("vanished", severity, loss["file"], message, excerpt=excerpt, subject=loss["id"], fact=fact)
+
+
 def check(study: Study) -> Iterator[Finding]:
     emptied, pinned = study.emptied_files(), {pin["id"] for pin in study.ledger.pins}
     for file in sorted(emptied & {loss["file"] for loss in study.ledger.losses}):
@@ -31,8 +42,4 @@ def check(study: Study) -> Iterator[Finding]:
         yield Finding("vanished", "error", file, message)
     for loss in sorted(study.ledger.losses, key=lambda loss: loss.get("fact", False)):
         if loss["file"] not in emptied and loss["id"] not in pinned:
-            fact, command = loss.get("fact", False), study.restore_command([loss["id"]])
-            message = f"{'A fact' if fact else 'Lasting text'} was gone on {loss['day']}. To bring it back: {command}"
-            excerpt = one_line(study.masker(" … ".join(loss["clauses"])).text, 400)
-            severity: Severity = "note" if fact else "warning"
-            yield Finding("vanished", severity, loss["file"], message, excerpt=excerpt, subject=loss["id"], fact=fact)
+            yield _finding(study, loss)

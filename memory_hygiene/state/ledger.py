@@ -41,6 +41,7 @@ class Loss(TypedDict):
     day: str
     clauses: list[str]
     fact: NotRequired[bool]  # it holds no rule and no preference
+    translated: NotRequired[bool]  # a rule in another script stands in its place
 
 
 class Pin(TypedDict):

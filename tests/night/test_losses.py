@@ -6,6 +6,7 @@ import pytest
 
 from tests.night.nights import EVENT, FACT, POISON, RULE, SECRET, day, digest, found, printed_command
 from tests.product import contents, entries, hermes_home, make_plan, merge_all, run, write_files
+from tests.servers.judge import JudgeServer
 
 TABLE = "| Host | Rule |\n|---|---|\n| db1 | Never reboot it without asking |\n| db2 | Holds the analytics |\n"
 PAGE = f"# Memory\n\n## Production\n\n- {RULE}\n- Releases are tagged.\n\n{TABLE}\n## Staging\n\n- {FACT}\n"
@@ -167,11 +168,58 @@ def test_a_move_to_a_skill_is_no_loss(tmp_path):
     assert not found(hermes_home(tmp_path, [FACT], files={"skills/git/SKILL.md": skill}), "vanished", 2)
 
 
-def test_a_loss_ends_when_the_text_is_back_or_after_a_month(tmp_path):
-    digest(hermes_home(tmp_path, [RULE, FACT, "Use tabs."]), 1)
-    assert len(found(hermes_home(tmp_path, ["Use tabs."]), "vanished", 2)) == 2
+def test_a_loss_ends_when_the_text_is_back_or_has_lapsed(tmp_path):
+    digest(hermes_home(tmp_path, [FACT, RULE, "Always ask before deleting a file.", "Use tabs."]), 1)
+    lost = found(hermes_home(tmp_path, ["Use tabs."]), "vanished", 2)
+    assert [one["severity"] for one in lost] == ["warning", "warning", "note"]
     hermes_home(tmp_path, ["Use tabs.", "No force-pushes to main."])
-    assert [len(found(tmp_path, "vanished", night)) for night in (3, 31, 32)] == [1, 1, 0]
+    assert [len(found(tmp_path, "vanished", night)) for night in (8, 9, 31, 32)] == [2, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("The mail queue is stuck. It needs to be flushed.", "note"),
+        ("The mail queue is stuck. It must be flushed before every send.", "warning"),
+        ("pip is broken on this machine. Use uv.", "warning"),
+        ("The kitchen has no freezer.", "note"),
+        ("If the tests fail, roll back the deploy.", "warning"),
+        ("Μη στέλνεις μηνύματα τη νύχτα.", "warning"),
+        ("Commit messages: no emoji.", "warning"),
+    ],
+)
+def test_only_a_rule_wakes_the_owner(tmp_path, text, severity):
+    digest(hermes_home(tmp_path, [FACT, text]), 1)
+    assert [one["severity"] for one in found(hermes_home(tmp_path, [FACT]), "vanished", 2)] == [severity]
+
+
+def test_bare_words_in_the_users_file_count_as_a_preference(tmp_path):
+    digest(hermes_home(tmp_path, user=["Terse, informal tone.", "Lives in Oslo."]), 1)
+    assert found(hermes_home(tmp_path, user=["Lives in Oslo."]), "vanished", 2)[0]["severity"] == "warning"
+
+
+def test_a_rule_in_another_script_in_its_place_may_be_a_translation(tmp_path):
+    digest(hermes_home(tmp_path, [RULE, FACT]), 1)
+    (one,) = found(hermes_home(tmp_path, ["Никогда не перезаписывай главную ветку.", FACT]), "vanished", 2)
+    assert (one["severity"], "translated" in one["message"]) == ("note", True)
+
+
+@pytest.mark.parametrize("why", [None, "It no longer forbids anything."])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The user gets annoyed when the assistant apologises too much.", "Don't over-apologise."),
+        ("Always run the test suite before opening a pull request.", "Run tests before every PR."),
+    ],
+)
+def test_a_judge_decides_what_the_words_cannot(tmp_path, monkeypatch, old, new, why):
+    digest(hermes_home(tmp_path, [old, FACT]), 1)
+    with JudgeServer() as server:
+        for name, value in server.env("openai").items():
+            monkeypatch.setenv(name, value)
+        server.check = lambda before, after: why
+        lost = found(hermes_home(tmp_path, [new, FACT]), "vanished", 2, "--judge", "openai:small")
+    assert bool(lost) == bool(why)
 
 
 def test_a_merge_does_not_hide_a_loss_from_the_next_digest(tmp_path):

@@ -213,7 +213,15 @@ def missing(clauses: Sequence[str], texts: Sequence[str], fresh: Sequence[str] =
 def sounds_like_a_rule(clause: str, context: str) -> bool:
     """Whether it forbids, demands, prefers or sets a condition, however tersely."""
     terms = read_terms(clause, joint_languages(clause, context))
-    return has(terms[:3], "negation") or has(terms, "firm", "advice", "wish", "before", "unless")
+    # Further in, a bare "no" or "without" mostly describes, and in Portuguese "no" means "in the".
+    forbids = any(
+        term.is_a("negation") and (before.is_a("break", "trait") or not (term.key == "no" or term.is_a("without")))
+        for before, term in pairwise(terms[:3])
+    )
+    shouts = any(term.is_a("negation") and term.text.isupper() for term in terms)
+    conditional = has(terms[:1], "if") or (has(terms, "only") and has(terms, "if", "after"))
+    demands = has(terms[:1], "negation") or has(terms, "firm", "advice", "wish", "before", "unless")
+    return forbids or shouts or conditional or demands
 
 
 def says(text: str, clause: str) -> bool:
