@@ -24,7 +24,7 @@ from memory_hygiene.state.folder import StateFolder, known_stores
 from memory_hygiene.state.guard_log import read_events
 from memory_hygiene.state.history import History
 from memory_hygiene.state.journal import Journal
-from memory_hygiene.state.ledger import CACHE_FIELDS, Ledger
+from memory_hygiene.state.ledger import CACHE_FIELDS, JournalMeta, Ledger
 from memory_hygiene.state.memo import Memo
 from memory_hygiene.state.moved import best_match, gone_stores
 from memory_hygiene.stores import registry
@@ -76,7 +76,7 @@ class StoreContext:
         self.run, self.host, self.path, self.settings = run, host, path, settings
         self.named = named  # false for a store that was only found
         self.folder = StateFolder(state_root(run.state_dir), path)
-        self.history, self.journal = History(self.folder), Journal(self.folder)
+        self.history, self.journal = History(self.folder), Journal(self.folder, JournalMeta)
         self.judge: Judge | None = None
         self.company: Company | None = None
         self.elsewhere: set[Path] = set()  # the files beside it that another store of this run reports

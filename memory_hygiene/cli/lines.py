@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from memory_hygiene.errors import UnreadableError, UsageError
+from memory_hygiene.stores.limits import limit_lines
 from memory_hygiene.stores.structured import parse_json
 
 
@@ -20,6 +21,7 @@ def read_lines(file: Path, fields: Mapping[str, type]) -> list[tuple[Any, ...]]:
         raise UsageError(f"cannot read {name}: {error.strerror}", "Check the path.") from None
     except UnicodeDecodeError as error:
         raise UsageError(f"{name} is not UTF-8 at byte {error.start}", "Save it as UTF-8.") from None
+    limit_lines(text, name)
     shape = json.dumps({key: 1 if kind is int else "..." for key, kind in fields.items()})
     rows = []
     for number, line in enumerate(text.split("\n"), 1):

@@ -64,8 +64,8 @@ def write(
         seen_losses=answers.get("seen_losses", []),
         pins=answers.get("pins", PinChanges(ended=[], begun=[])),
         former={item.id: item.record for item in before.items if item.id in changed},
-        sizes={one.name: [one.size, one.limit] for one in after.store.documents if one.limit},
-        left_to_agent=[[str(one.path), _text(one.before), _text(one.after)] for one in left_to_agent],
+        sizes={one.name: (one.size, one.limit) for one in after.store.documents if one.limit},
+        left_to_agent=[(str(one.path), _text(one.before), _text(one.after)) for one in left_to_agent],
         undoes=merge["plan"] if merge["kind"] == "undo" else "",
     )
     try:

@@ -15,6 +15,7 @@ from memory_hygiene import public
 from memory_hygiene.errors import UsageError
 from memory_hygiene.model import Action, DestinationKind, HostName, Plan, Proposal, Ref, Store
 from memory_hygiene.stores.files import decode, read_bytes
+from memory_hygiene.stores.limits import limit_entries
 from memory_hygiene.stores.structured import parse_json
 from memory_hygiene.text.inert import one_line, to_json
 
@@ -67,6 +68,12 @@ class _Fields:
             raise UsageError(f'{self.where}: "{key}" must be {names[kind]}', _REMEDY)
         return value
 
+    def strings(self, key: str) -> tuple[str, ...]:
+        values = tuple(self.get(key, list, []))
+        if not all(isinstance(one, str) for one in values):
+            raise UsageError(f'{self.where}: "{key}" must be a list of strings', _REMEDY)
+        return values
+
     def one_of(self, key: str, choices: Any) -> Any:
         if self.values.get(key) not in get_args(choices):
             raise UsageError(f'{self.where}: "{key}" must be one of {", ".join(get_args(choices))}', _REMEDY)
@@ -93,7 +100,7 @@ def proposal_from(values: object, where: str) -> Proposal:
             public.Destination(one.one_of("kind", DestinationKind), one.get("path", str), one.get("text", str))
             for one in destinations
         ),
-        depends_on=tuple(map(str, fields.get("depends_on", list, []))),
+        depends_on=fields.strings("depends_on"),
         last_entry=fields.get("last_entry", int, None),
         twin=Ref(twin.get("file", str), twin.get("entry", int)) if twin.values else None,
         twin_hash=fields.get("twin_hash", str, None),
@@ -124,6 +131,7 @@ def load_plan(path: Path) -> Plan:
         day = date.fromisoformat(fields.get("date", str))
     except ValueError:
         raise UsageError(f'{path}: "date" must be YYYY-MM-DD', _REMEDY) from None
+    limit_entries(len(fields.get("proposals", list)), path, "proposals")
     proposals = (proposal_from(one, f"{path}, proposal {n}") for n, one in enumerate(fields.get("proposals", list), 1))
     host = fields.one_of("host", HostName) if "host" in fields.values else None
     return Plan(fields.get("store", str), host, day, tuple(proposals), fields.get("basis", str, ""))

@@ -4,13 +4,15 @@ Committing, rolling back and recovering are all the same round: save the record,
 staged, rename. So each of them can be killed anywhere, and the next recovery reads the same kind of evidence.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.state import atomic, formats, steps, units
-from memory_hygiene.state.changes import Record, Recovery, Step, record_from_json, to_json
+from memory_hygiene.state.changes import Record, Recovery, Step, to_json
 from memory_hygiene.state.reversal import invert
 from memory_hygiene.state.threeway import ConflictError, rebase
 from memory_hygiene.stores.files import read_bytes
@@ -53,11 +55,11 @@ def _may_overfill(step: Step) -> bool:
 
 
 class OpenRecord:
-    def __init__(self, file: Path) -> None:
-        self.file = file
+    def __init__(self, file: Path, build: Callable[[dict[str, Any]], Record]) -> None:
+        self.file, self._build = file, build
 
     def load(self) -> Record | None:
-        return formats.load(self.file, record_from_json)
+        return formats.load(self.file, self._build)
 
     def save(self, record: Record) -> None:
         with steps.refusing(self.file):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from memory_hygiene.state.atomic import Access
+from memory_hygiene.state.shape import check_shape
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,8 @@ def _field(name: str, value: Any) -> Any:
     return value
 
 
-def record_from_json(body: Mapping[str, Any]) -> Record:
+def record_from_json(body: Mapping[str, Any], meta_shape: object = Any) -> Record:
+    check_shape(body, Record)
+    check_shape(body["meta"], meta_shape, "meta")
     record: Record = _build(Record, body)
     return record

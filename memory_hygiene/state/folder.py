@@ -1,24 +1,30 @@
 """Where one store's state lives, and the lock that gives it one writer at a time."""
 
-import fcntl
 import os
 import re
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.state import formats
 from memory_hygiene.state.atomic import Access, make_private_folder, replace_private, sweep, write_error
+from memory_hygiene.state.shape import check_shape
+from memory_hygiene.stores.locks import lock_file, take
 
 _LABEL = "store.json"
-_POLL = 0.02
 _CREATE_TIMEOUT = 10
 
 
+def _store_named(body: dict[str, Any]) -> str:
+    check_shape(body["store"], str, "store")
+    return str(body["store"])
+
+
 def _read_label(folder: Path) -> str | None:
-    return formats.load(folder / _LABEL, lambda body: str(body["store"]))
+    return formats.load(folder / _LABEL, _store_named)
 
 
 class StateFolder:
@@ -50,9 +56,10 @@ class StateFolder:
             try:
                 make_private_folder(self.path)
                 # The folder itself is the lock: there is no lock file to delete, or to leave with the wrong owner.
-                descriptor = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
-                stack.callback(os.close, descriptor)
-                self._wait(descriptor, timeout)
+                descriptor = stack.enter_context(lock_file(self.path, os.O_RDONLY | os.O_DIRECTORY))
+                if not take(descriptor, time.monotonic() + timeout):
+                    cause = f"another memory-hygiene holds the lock on {self.path}"
+                    raise RefusedError(cause, "Try again when it has finished.")
                 if not self.exists():
                     Access.within(self.root, 0o700).give(descriptor)
                     replace_private(self.path / _LABEL, formats.encode({"store": self.store}))
@@ -61,17 +68,6 @@ class StateFolder:
             except OSError as error:
                 raise write_error(self.path, error, RefusedError) from None
             yield
-
-    def _wait(self, descriptor: int, timeout: float) -> None:
-        deadline = time.monotonic() + timeout
-        while True:
-            try:
-                return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                if time.monotonic() >= deadline:
-                    cause = f"another memory-hygiene holds the lock on {self.path}"
-                    raise RefusedError(cause, "Try again when it has finished.") from None
-                time.sleep(_POLL)
 
 
 def known_stores(root: Path) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from memory_hygiene.errors import UnreadableError
+from memory_hygiene.state.shape import damage
 
 SCHEMA = 1
 T = TypeVar("T")
@@ -36,9 +37,9 @@ def load(path: Path, build: Callable[[dict[str, Any]], T]) -> T | None:
         return None
     except OSError as error:
         raise UnreadableError(f"cannot read {path}: {error.strerror}", "Check its owner and permissions.") from None
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         remedy = "Restore it from a backup, or move it away to go on without what it holds."
-        raise UnreadableError(f"{path} is damaged", remedy) from None
+        raise UnreadableError(damage(path, error), remedy) from None
 
 
 def numbered(folder: Path) -> list[tuple[int, Path]]:

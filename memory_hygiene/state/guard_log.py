@@ -7,15 +7,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypedDict
 
+from memory_hygiene.errors import UnreadableError
 from memory_hygiene.resources import state_root
 from memory_hygiene.state.atomic import Access, make_private_folder, replace_private
+from memory_hygiene.state.shape import Moment, ShapeError, check_shape, damage
 
 _NAME = "guard.jsonl"
 _KEPT = 500  # lines
 
 
 class GuardEvent(TypedDict):
-    at: str
+    at: Moment
     host: str
     path: str  # the real path of the file; empty if the guard failed before it knew
     failed: bool
@@ -38,11 +40,16 @@ def log_event(state_dir: Path | None, host: str, path: Path | None, failed: bool
 
 def read_events(root: Path) -> list[GuardEvent]:
     """Oldest first. A line that a crash cut short is passed over."""
-    events = []
-    with suppress(FileNotFoundError, NotADirectoryError):
-        for line in (root / _NAME).read_bytes().splitlines():
-            with suppress(ValueError, TypeError, KeyError):
-                one = json.loads(line)
-                at, host, path, cause = (str(one[key]) for key in ("at", "host", "path", "cause"))
-                events.append(GuardEvent(at=at, host=host, path=path, failed=bool(one["failed"]), cause=cause))
+    path, events = root / _NAME, []
+    try:
+        for line in path.read_bytes().splitlines():
+            with suppress(ValueError):
+                events.append(json.loads(line))
+        check_shape(events, list[GuardEvent])
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise UnreadableError(f"cannot read {path}: {error.strerror}", "Check its owner and permissions.") from None
+    except (ShapeError, RecursionError) as error:
+        raise UnreadableError(damage(path, error), "Move it away. It only lists what the guard refused.") from None
     return events

@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -74,9 +75,10 @@ def _contents(record: Record) -> Iterator[bytes]:
 
 
 class Journal:
-    def __init__(self, folder: StateFolder) -> None:
+    def __init__(self, folder: StateFolder, meta_shape: object = Any) -> None:
+        self._build = partial(record_from_json, meta_shape=meta_shape)
         self._folder = folder.journal
-        self._open = OpenRecord(folder.journal / "open.json")
+        self._open = OpenRecord(folder.journal / "open.json", self._build)
 
     def commit(self, id: str, changes: Iterable[Change], date: str, meta: Mapping[str, Any]) -> None:
         """Make all the changes or none. The record stays open until `close`, so bookkeeping survives a crash."""
@@ -125,7 +127,7 @@ class Journal:
     def _closed(self, wanted: Callable[[str], bool]) -> Iterator[Record]:
         """`wanted` chooses by the file's name after its number, so that no other record is read."""
         for _, path in formats.numbered(self._folder):
-            if wanted(path.name.partition("-")[2]) and (record := formats.load(path, record_from_json)):
+            if wanted(path.name.partition("-")[2]) and (record := formats.load(path, self._build)):
                 yield record
 
     def records(self, without: Iterable[str] = ()) -> list[Record]:
@@ -146,7 +148,7 @@ class Journal:
         for _, path in formats.numbered(self._folder):
             # Other records only help with clearing up, so a damaged one must not stand in the way of this undo.
             with suppress(UnreadableError):
-                if other := formats.load(path, record_from_json):
+                if other := formats.load(path, self._build):
                     if other.id == record.id:
                         side = later
                     else:
@@ -159,7 +161,7 @@ class Journal:
             atomic.sweep(self._folder)
             for _, path in formats.numbered(self._folder):
                 try:
-                    if (record := formats.load(path, record_from_json)) and unwanted(record):
+                    if (record := formats.load(path, self._build)) and unwanted(record):
                         os.unlink(path)
                         atomic.sync_folder(self._folder)
                         dropped.append(record.id)

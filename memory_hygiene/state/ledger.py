@@ -1,7 +1,8 @@
 """What the tool remembers about one store from run to run. All text in it is masked.
 
-To add a field, give `Ledger` one with an empty default. Loading, saving and `purge` then handle it, and a release
-that does not know it keeps it. `VERSION` rises only when an old field changes its meaning.
+To add a field, give `Ledger` one with an empty default. Loading checks it against its type, saving and `purge`
+handle it, and a release that does not know it keeps it.
+`VERSION` rises only when an old field changes its meaning.
 """
 
 import json
@@ -12,6 +13,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from memory_hygiene.errors import UnreadableError
 from memory_hygiene.state.atomic import write_private
+from memory_hygiene.state.shape import Day, Moment, check_shape, damage
 
 VERSION = 1
 # Older ones stay in the git history. The caps keep a night's work the same after years.
@@ -23,8 +25,8 @@ CACHE_FIELDS = ("tokens", "judged", "report")  # release 0.1.0 kept its caches i
 class EntryRecord(TypedDict):
     """One entry's provenance."""
 
-    first_seen: str
-    changed: NotRequired[str]  # absent while it has its first wording
+    first_seen: Day
+    changed: NotRequired[Day]  # absent while it has its first wording
     origin: NotRequired[str]  # the id of that first wording
     reviewed: NotRequired[bool]
     kept: NotRequired[list[str]]  # the rules that its owner silenced
@@ -38,7 +40,7 @@ class Loss(TypedDict):
 
     id: str
     file: str
-    day: str
+    day: Day
     clauses: list[str]
     fact: NotRequired[bool]  # it holds no rule and no preference
     translated: NotRequired[bool]  # a rule in another script stands in its place
@@ -73,7 +75,7 @@ class Decision(TypedDict):
 
 class Merge(TypedDict):
     id: str
-    at: str
+    at: Moment
     kind: Literal["merge", "undo", "restore"]
     state: Literal["done", "waiting", "undone"]  # waiting: the agent has yet to make its edits
     plan: str  # tells the plan that it came from
@@ -117,34 +119,27 @@ class JournalMeta(Answers):
     before: dict[str, str]  # the masked files
     after: dict[str, str]
     former: dict[str, EntryRecord]  # the records of the entries that it changed, for an undo
-    sizes: dict[str, list[int]]  # each file's new size, and its ceiling
-    left_to_agent: NotRequired[list[list[str | None]]]  # each file's path, and its unmasked text before and after
+    sizes: dict[str, tuple[int, int]]  # each file's new size, and its ceiling
+    left_to_agent: NotRequired[list[tuple[str, str | None, str | None]]]  # a path, and unmasked text before and after
     undoes: NotRequired[str]
 
 
-_RECORDS: dict[str, Any] = {"entries": EntryRecord, "losses": Loss, "pins": Pin, "merges": Merge, "purged": Purged}
 _NOT_STORED = ("unknown", "former_ids")
-
-
-def _check_records(name: str, value: Any) -> None:
-    for record in value.values() if isinstance(value, dict) else value:
-        if not isinstance(record, dict) or not record.keys() >= _RECORDS[name].__required_keys__:
-            raise TypeError(name)
 
 
 @dataclass(slots=True)
 class Ledger:
-    last_audit: str | None = None
+    last_audit: Moment | None = None
     entries: dict[str, EntryRecord] = field(default_factory=dict)
     kept_files: list[str] = field(default_factory=list)  # the ids of tiny skills that the owner chose to keep
     references: list[str] = field(default_factory=list)  # named in memory, and seen to exist
-    sizes: dict[str, dict[str, int]] = field(default_factory=dict)  # by file, then day
-    findings: dict[str, str] = field(default_factory=dict)  # the day each open one was first raised
-    told: dict[str, str] = field(default_factory=dict)  # the day a digest last named each open one
+    sizes: dict[str, dict[Day, int]] = field(default_factory=dict)  # by file, then day
+    findings: dict[str, Day] = field(default_factory=dict)  # the day each open one was first raised
+    told: dict[str, Day] = field(default_factory=dict)  # the day a digest last named each open one
     told_full: list[str] = field(default_factory=list)  # files that a digest called full, until they drain
     losses: list[Loss] = field(default_factory=list)
     pins: list[Pin] = field(default_factory=list)
-    guard_seen: dict[str, str] = field(default_factory=dict)  # the day an audit first saw each of the guard's events
+    guard_seen: dict[str, Day] = field(default_factory=dict)  # the day an audit first saw each of the guard's events
     merges: list[Merge] = field(default_factory=list)
     merge_count: int = 0
     review: SavedReview = field(default_factory=lambda: SavedReview())
@@ -155,18 +150,9 @@ class Ledger:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Ledger":
-        ledger = cls()
-        blank = ledger.to_json()
-        for name, value in stored.items():
-            if name not in blank:
-                ledger.unknown[name] = value
-            elif type(value) is type(blank[name]) or (blank[name] is None and isinstance(value, str)):
-                setattr(ledger, name, value)
-            else:
-                raise TypeError(name)
-            if name in _RECORDS:
-                _check_records(name, value)
-        return ledger
+        known = {name: stored[name] for name in cls().to_json() if name in stored}
+        check_shape(known, cls)
+        return cls(**known, unknown={name: value for name, value in stored.items() if name not in known})
 
     def to_json(self) -> dict[str, Any]:
         own = {one.name: getattr(self, one.name) for one in fields(self) if one.name not in _NOT_STORED}
@@ -176,6 +162,7 @@ class Ledger:
     def load(cls, path: Path) -> "Ledger":
         try:
             stored = json.loads(path.read_bytes())
+            check_shape(stored["version"], int, "version")
             if stored["version"] > VERSION:
                 raise UnreadableError(f"{path} is from a newer release", "Upgrade memory-hygiene.")
             del stored["version"]
@@ -184,9 +171,9 @@ class Ledger:
             return cls()
         except OSError as error:
             raise UnreadableError(f"cannot read {path}: {error.strerror}", "Check its owner.") from None
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except (ValueError, TypeError, KeyError, RecursionError) as error:
             remedy = "Restore it from a backup, or delete it to forget ages and KEEP decisions."
-            raise UnreadableError(f"{path} is damaged", remedy) from None
+            raise UnreadableError(damage(path, error), remedy) from None
 
     def save(self, path: Path) -> None:
         text = json.dumps({"version": VERSION, **self.to_json()}, ensure_ascii=False, separators=(",", ":"))

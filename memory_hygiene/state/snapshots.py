@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypedDict
 from urllib.parse import quote, unquote
+
+from memory_hygiene.state.shape import Moment, check_shape
 
 KINDS = ("night", "before", "merge", "undo", "restore")
 BY_HAND = "manual"
@@ -48,6 +50,14 @@ class Commit:
         return f"{self.text}\n\nKind: {self.kind}\n{merge}Snapshot: {self.key}\n"
 
 
+class _Stored(TypedDict):
+    number: int
+    when: Moment
+    message: str
+    files: dict[str, str]
+    recent: list[tuple[str, str, str]]
+
+
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     commit: Commit
@@ -61,5 +71,6 @@ class Snapshot:
 
     @classmethod
     def from_json(cls, body: Mapping[str, Any]) -> "Snapshot":
+        check_shape(body, _Stored)
         commit = Commit.parse(f"queued-{body['number']}", datetime.fromisoformat(body["when"]), body["message"])
         return cls(commit, body["files"], body["number"], tuple(map(tuple, body["recent"])))

@@ -9,6 +9,7 @@ from memory_hygiene.errors import UnreadableError
 from memory_hygiene.model import Document, Store
 from memory_hygiene.stores.base import EditableHost
 from memory_hygiene.stores.files import read_bytes
+from memory_hygiene.stores.limits import limit_entries
 from memory_hygiene.stores.markdown.folders import real
 from memory_hygiene.text.pointer import shortest
 
@@ -17,6 +18,7 @@ def with_beside(host: EditableHost, store: Store, elsewhere: Collection[Path] = 
     """`elsewhere` are the real paths that another store reports. They are read only if this one loads them."""
     documents, problems, global_file = list(store.documents), list(store.problems), None
     seen = {real(document.path) for document in documents if document.path}
+    count = sum(len(document.entries) for document in documents)
     for path, loaded, generated, is_global in host.beside(Path(store.path)):
         if real(path) in seen or (real(path) in elsewhere and not loaded):
             continue
@@ -26,11 +28,14 @@ def with_beside(host: EditableHost, store: Store, elsewhere: Collection[Path] = 
             if not name.isprintable():
                 raise UnreadableError(f"the name of {str(path)!a} is not plain text", "Rename the file.")
             raw = None if os.path.isdir(path) else read_bytes(path)
+            blank = Document(name, path, None, "", (), 0, role="beside", loaded=loaded, generated=generated)
+            document = host.parse(blank, raw) if raw is not None or is_global else None
         except UnreadableError as error:
             problems.append(str(error))
             continue
-        if raw is not None or is_global:
-            blank = Document(name, path, None, "", (), 0, role="beside", loaded=loaded, generated=generated)
-            documents.append(host.parse(blank, raw))
+        if document:
+            documents.append(document)
+            count += len(document.entries)
+            limit_entries(count, f"{store.path}, with the files beside its memory,")
             global_file = global_file or (name if is_global else None)
     return replace(store, documents=tuple(documents), problems=tuple(problems), global_file=global_file)

@@ -1,13 +1,15 @@
 """Input that is too large is refused, and input that is merely large is dealt with."""
 
+import json
 import os
 import subprocess
 import sys
 
 import pytest
 
+from memory_hygiene.stores import limits
 from tests.guarantees.scene import EVENT, RULE, Scene, skill_file
-from tests.product import DELIMITER, TODAY, write_files
+from tests.product import DELIMITER, TODAY, run, write_files
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40))
 DEEP = "[" * 200_000 + "]" * 200_000
@@ -22,6 +24,37 @@ def test_a_huge_memory_file(scene):
     make_huge(scene.memory)
     for command in ("audit", "plan"):
         assert "over 64 MiB" in scene.run(command, expect=2).err
+
+
+def test_too_many_blank_lines(tmp_path):
+    assert "over 1,000,000 lines" in run("audit", write_files(tmp_path, {"a.md": "\n" * 1_000_001}), expect=2).err
+
+
+def test_too_many_entries(scene):
+    scene.memory.write_text("- a\n§\n" * 200_001)
+    for command in ("audit", "plan"):
+        assert "MEMORY.md has over 200,000" in scene.run(command, expect=2).err
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "text"),
+    [
+        ("audit", "all.json", json.dumps([{"text": "a"}] * 200_001)),
+        ("audit", "all.jsonl", '{"text": "a"}\n' * 200_001),
+        ("audit", "graph.json", json.dumps({"entities": [{"name": "a", "observations": ["a"] * 200_001}]})),
+        ("check", "pairs.jsonl", '{"before": "a", "after": "b"}\n' * 200_001),
+    ],
+    ids=["records", "lines", "observations", "pairs"],
+)
+def test_too_many_records(tmp_path, command, name, text):
+    assert f"{name} has over 200,000" in run(command, write_files(tmp_path, {name: text}) / name, expect=2).err
+
+
+def test_the_limit_is_for_all_of_a_stores_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ENTRIES", 4)
+    folder = write_files(tmp_path / "notes", {"a.md": "- Tea.\n- Rye.\n", "b.md": "- Oak.\n- Elm.\n"})
+    run("audit", folder, expect=0)
+    assert "has over 4 entries" in run("audit", write_files(folder, {"c.md": "- Ash.\n"}), expect=2).err
 
 
 def test_a_huge_or_deep_plan(hermes):

@@ -11,6 +11,7 @@ from memory_hygiene.errors import UnreadableError, UsageError
 from memory_hygiene.extras import ServiceError
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.stores.anthropic.api import Api, JsonObject, connect, is_id
+from memory_hygiene.stores.limits import limit_entries
 
 PREFIX = "anthropic:"
 DESCRIPTION = "(description)"  # no memory has this name: a path starts with a slash
@@ -82,6 +83,7 @@ class _Scan:
             return
         known = path in self.memories
         self.memories[path] = _document(path, _text(content), item)
+        limit_entries(len(self.memories), PREFIX + self.store_id)
         if not known and len(self.memories) % PROGRESS_STEP == 0:
             self.progress(f"{self.store_id}: {len(self.memories):,} memories so far")
 

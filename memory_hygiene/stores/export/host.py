@@ -14,6 +14,7 @@ from memory_hygiene.stores.export.reading import LINE_SUFFIXES, item_lines, pars
 from memory_hygiene.stores.export.records import Reader
 from memory_hygiene.stores.export.shapes import PRESETS, Shape, candidates, first, follow
 from memory_hygiene.stores.files import decode, read_bytes
+from memory_hygiene.stores.limits import limit_entries
 
 SUFFIXES = (".json", ".af", *LINE_SUFFIXES)
 PRICE = "model_price_per_mtok"
@@ -109,6 +110,7 @@ class ExportHost(Host):
         container, found = _find_records(parsed.value, shapes, settings.export)
         if found is None:
             raise UnreadableError(f"{path} has no list of memories where one is expected", _MAPPING)
+        limit_entries(len(found), path)
         records, names = (list(found.values()), iter(found)) if isinstance(found, dict) else (found, iter(()))
         if parsed.lines is not None:
             lines = [] if container else parsed.lines

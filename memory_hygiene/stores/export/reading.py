@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from memory_hygiene.errors import UnreadableError
+from memory_hygiene.stores.limits import limit_lines
 from memory_hygiene.stores.structured import parse_json
 
 LINE_SUFFIXES = (".jsonl", ".ndjson")
@@ -23,6 +24,7 @@ class Parsed:
 
 
 def _parse_lines(text: str, path: Path) -> Parsed:
+    limit_lines(text, path)
     values, lines, broken = [], [], []
     # Not splitlines(): U+2028 may stand raw inside a JSON string.
     for number, line in enumerate(text.split("\n"), 1):

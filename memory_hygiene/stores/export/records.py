@@ -8,6 +8,7 @@ from typing import Any
 from memory_hygiene.model import Entry
 from memory_hygiene.stores.export.dates import to_day
 from memory_hygiene.stores.export.shapes import Paths, Shape, first, follow
+from memory_hygiene.stores.limits import limit_entries
 
 _SPEAKERS = {"user": "user_message", "assistant": "agent_reflection"}
 _RELATION = ("from", "relationType", "to")
@@ -73,6 +74,7 @@ class Reader:
     def add(self, record: Any, number: int, line: int, name: str | None = None) -> None:
         shape = self.shape
         texts = _texts(record, shape)
+        limit_entries(len(self.entries) + len(texts), self.file)
         usable = [isinstance(text, str) and (shape.may_be_empty or bool(text.strip())) for text in texts]
         if not all(usable) or not (texts or shape.may_be_empty):
             self.textless.append(number)

@@ -16,6 +16,7 @@ from memory_hygiene.stores.hermes.lock import locked
 from memory_hygiene.stores.hermes.repair import edited, form_finding, has_bom
 from memory_hygiene.stores.hermes.scan import blocked_by, later_blocks
 from memory_hygiene.stores.hermes.surroundings import read_surroundings
+from memory_hygiene.stores.limits import limit_entries
 from memory_hygiene.stores.order import gainers_first
 from memory_hygiene.stores.version import Version, dotted
 
@@ -74,6 +75,7 @@ class HermesHost(EditableHost):
                 documents.append(self.parse(blank, read_bytes(file)))
             except UnreadableError as error:
                 problems.append(str(error))
+        limit_entries(sum(len(document.entries) for document in documents), path)
         problems += config.problems
         return Store(str(path), self.name, root, tuple(documents), problems=tuple(problems), remarks=tuple(remarks))
 
@@ -89,6 +91,7 @@ class HermesHost(EditableHost):
         if document.role == "beside":
             return _markdown().parse(document, raw)
         text, damage = decode(raw)
+        limit_entries(text.count("§") + 1, document.path or document.name)
         bom = "\ufeff" if has_bom(raw) else ""
         entries: list[Entry] = []
         line, counted = 1, 0

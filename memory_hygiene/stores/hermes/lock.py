@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from errno import EDQUOT, ENOSPC
-from fcntl import LOCK_EX, LOCK_NB, flock
 from pathlib import Path
-from time import monotonic, sleep
+from time import monotonic
 
 from memory_hygiene.errors import RefusedError
+from memory_hygiene.stores.locks import lock_file, take
 
 _REMEDY = "Run this as the agent's user."
 
@@ -20,8 +20,7 @@ def _open(file: Path, held: ExitStack) -> int:
         owner = os.stat(file if file.exists() else file.parent)
         if os.geteuid() not in (0, owner.st_uid) and not os.path.lexists(lock):
             raise RefusedError(f"{file} belongs to another user", _REMEDY)
-        descriptor = os.open(lock, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)
-        held.callback(os.close, descriptor)
+        descriptor = held.enter_context(lock_file(lock, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK))
         status = os.fstat(descriptor)
         # With a second link, it could be a file of root's that the user has linked here.
         if status.st_uid == 0 != owner.st_uid and status.st_nlink == 1 and os.geteuid() == 0:
@@ -32,25 +31,13 @@ def _open(file: Path, held: ExitStack) -> int:
     return descriptor
 
 
-def _take(descriptor: int, deadline: float) -> bool:
-    while True:
-        try:
-            flock(descriptor, LOCK_EX | LOCK_NB)
-        except BlockingIOError:
-            if monotonic() >= deadline:
-                return False
-            sleep(0.002)  # a busy agent leaves only short gaps between its writes
-        else:
-            return True
-
-
 @contextmanager
 def locked(files: Iterable[Path], timeout: float) -> Iterator[None]:
     """The lock files stay afterwards: removing one would let two writers each lock their own."""
     deadline = monotonic() + timeout
     with ExitStack() as held:
         for file in sorted(files):
-            if not _take(_open(file, held), deadline):
+            if not take(_open(file, held), deadline):
                 raise RefusedError(
                     f"{file.name} stayed locked for {timeout:g} s, so nothing was changed",
                     "Try again when the agent is idle, or raise lock_timeout.",

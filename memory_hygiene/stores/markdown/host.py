@@ -12,6 +12,7 @@ from memory_hygiene.stores.base import EditableHost, Surroundings
 from memory_hygiene.stores.codex.budget import lost_instructions
 from memory_hygiene.stores.codex.places import INSTRUCTIONS
 from memory_hygiene.stores.files import decode, read_bytes
+from memory_hygiene.stores.limits import limit_entries, limit_lines
 from memory_hygiene.stores.markdown.entries import Dialect, read_entries
 from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, is_markdown, own_files, real, walk
 from memory_hygiene.stores.markdown.instructions import instructions
@@ -71,7 +72,7 @@ class MarkdownHost(EditableHost):
 
     def _read(self, wanted: Iterable[Document], problems: list[str]) -> tuple[Document, ...]:
         """A file that cannot be read adds to `problems`, unless it leaves no store to speak of."""
-        documents, errors = [], []
+        documents, errors, count = [], [], 0
         for document in wanted:
             try:
                 documents.append(self.parse(document, _bytes_of(document)))
@@ -79,6 +80,9 @@ class MarkdownHost(EditableHost):
                 if document.name == MEMORY and not os.path.isfile(str(document.path)):
                     raise
                 errors.append(error)
+            else:
+                count += len(documents[-1].entries)
+                limit_entries(count, f"the store of {document.path}")
         if errors and all(document.raw is None for document in documents):
             raise errors[0]
         problems += map(str, errors)
@@ -86,6 +90,7 @@ class MarkdownHost(EditableHost):
 
     def parse(self, document: Document, raw: bytes | None) -> Document:
         text, damage = decode(raw)
+        limit_lines(text, document.path or document.name)
         entries = tuple(read_entries(document.name, text, self.dialect))
         if document.role == "beside":
             entries = tuple(replace(entry, kept_by_host=True) for entry in entries)
