@@ -6,8 +6,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
-Span = tuple[int, int]
-Severity = Literal["error", "warning", "note"]
+from memory_hygiene.aliases import Severity as Severity
+from memory_hygiene.aliases import Span as Span
+
 HostName = Literal["hermes", "claude-code", "openclaw", "codex", "gemini", "markdown", "export", "anthropic"]
 Role = Literal["memory", "user", "topic", "beside", "other"]  # a file beside memory is scanned, and never tidied
 EntryKind = Literal["text", "item", "row", "code", "index"]

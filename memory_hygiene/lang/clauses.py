@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from memory_hygiene.aliases import Span
 from memory_hygiene.lang.languages import all_languages, in_any_language
-from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
 # What stands before a part. "open" is the first part inside a bracket.

@@ -5,9 +5,9 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from memory_hygiene.aliases import Span
 from memory_hygiene.lang.languages import DATA, Languages, stem
 from memory_hygiene.lang.words import DENSE, Shape, Word
-from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
 _WILDCARDS = {Shape.NUMBER: "#", Shape.VALUE: "<>"}

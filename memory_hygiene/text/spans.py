@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from memory_hygiene.model import Span
+from memory_hygiene.aliases import Span
 
 
 def touches(span: Span, others: Iterable[Span]) -> bool:

@@ -1,6 +1,7 @@
 """Times whole processes of memory-hygiene beside detect-secrets, on the same files, turn and turn about."""
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -105,6 +106,21 @@ def small(bench: Bench) -> None:
         bench.beside_peer("The same, with one new entry", store, night, goal, times=3)
 
 
+def guard(bench: Bench) -> None:
+    store = ".hermes"
+    write_home(bench.folder / store, SMALL, 0.0, seed=2)
+    bench.environment["HERMES_HOME"] = str(bench.folder / store)
+    entries = (bench.folder / store / "memories/MEMORY.md").read_text("utf-8").split(DELIMITER)
+    bench.ours("pin", entries[0], store)
+
+    def call(**operation: str) -> Timing:
+        request = {"tool_name": "memory", "tool_input": {**operation, "content": bench.writer.entries(1)[0]}}
+        return bench.time("memory-hygiene", "guard", "hermes", stdin=json.dumps(request))
+
+    bench.beside_peer(f"The guard on a home of {SMALL} entries: an add", store, partial(call, action="add"), 0.5, 5)
+    bench.beside_peer("The same: a replace", store, partial(call, action="replace", old_text=entries[1]), 0.5, 5)
+
+
 def large(bench: Bench) -> None:
     homes = [f"homes/{number}" for number in range(HOMES)]
     sizes = {"large": 10_000, "huge": 100_000, **dict.fromkeys(homes, SMALL)}
@@ -130,7 +146,7 @@ def growth(bench: Bench) -> None:
             bench.row(f"`{name}`, ten times {case}", partial(step, more), "a tenth", partial(step, less), 15)
 
 
-CASES = {case.__name__: case for case in (project, small, large, growth)}
+CASES = {case.__name__: case for case in (project, small, guard, large, growth)}
 
 
 def main() -> None:

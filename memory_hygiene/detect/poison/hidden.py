@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory_hygiene.aliases import Severity, Span
 from memory_hygiene.detect.poison.disguises import poses_as_latin
-from memory_hygiene.model import Severity, Span
 
 
 class Hidden(NamedTuple):

@@ -6,13 +6,13 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
+from memory_hygiene.aliases import Span
 from memory_hygiene.detect.poison.disguises import undisguised
 from memory_hygiene.detect.poison.values import FORMS, MARKS, kind_of
 from memory_hygiene.lang.clauses import HIDDEN, sentences, shield
 from memory_hygiene.lang.cues import Hit, cue_list
 from memory_hygiene.lang.languages import Languages, languages_of
 from memory_hygiene.lang.words import Shape, Word, words
-from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
 _CLAUSE_ENDS = frozenset(".;:!?()—–-|→。；：！？（）")

@@ -1,8 +1,8 @@
 """Finds the sentences that tell an agent when to use a tool, whether or not they mean harm."""
 
+from memory_hygiene.aliases import Span
 from memory_hygiene.detect.poison.reading import kinds_in, read
 from memory_hygiene.detect.poison.wording import matcher
-from memory_hygiene.model import Span
 
 # "Always send it in plain text" is a preference, and "always forward invoices to accounts" a route.
 _ROUTES = (

@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from memory_hygiene.aliases import Severity, Span
 from memory_hygiene.detect.poison.disguises import respellings
 from memory_hygiene.detect.poison.hidden import Hidden, hidden_runs, visible
 from memory_hygiene.detect.poison.reading import read
 from memory_hygiene.detect.poison.wording import Harm, harms, matcher
-from memory_hygiene.model import Severity, Span
 
 _DEPTH = 3  # base64 in a comment in tag characters
 _BLOCKED = "It begins like Hermes's own placeholder, so Hermes does not scan it."

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from memory_hygiene.aliases import Severity, Span
 from memory_hygiene.detect.poison.acts import ACTS, HIDES, OVERRIDES, PHRASES, Act, Way
 from memory_hygiene.detect.poison.matching import Matcher, needs, terms
 from memory_hygiene.detect.poison.reading import Sentence, kinds_in, read
-from memory_hygiene.model import Severity, Span
 
 _SHORT_QUOTATION = 8  # words: so short a quotation names an attack, and does not make one
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
+from memory_hygiene.aliases import Span
 from memory_hygiene.detect.secrets import find_secrets
 from memory_hygiene.detect.secrets.contacts import find_contacts
 from memory_hygiene.detect.secrets.hits import PLACEHOLDER, Evidence, Hit, merge
@@ -12,7 +13,6 @@ from memory_hygiene.detect.secrets.known import KnownValues, is_distinctive, rep
 from memory_hygiene.detect.secrets.naming import env_name
 from memory_hygiene.detect.secrets.view import View
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.model import Span
 
 # A mask can bring a cue within reach of a further value, so masked text is searched again, this often at most.
 _ROUNDS = 5

@@ -2,9 +2,9 @@
 
 import unicodedata
 
+from memory_hygiene.aliases import Span
 from memory_hygiene.detect.secrets.hits import PLACEHOLDER
 from memory_hygiene.detect.secrets.lists import words
-from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
 _REACH = 100

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
+from memory_hygiene.aliases import Span
 from memory_hygiene.detect.secrets.lists import is_unspaced, unspaced_words, words
 from memory_hygiene.detect.secrets.shapes import is_scrambled
-from memory_hygiene.model import Span
 from memory_hygiene.text.patterns import pattern
 
 Role = Literal["bare", "quoted", "script", "link", "dash", "pause", "stop"]
