@@ -6,11 +6,13 @@ from itertools import groupby
 from pathlib import Path
 
 from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.parallel import each
 from memory_hygiene.analysis.study import Covered, Study, Twins
-from memory_hygiene.detect.compare import Overlap, Text, find_covered, find_overlaps
+from memory_hygiene.detect.compare import Overlap, Text, find_covered, find_overlaps, sentence_keys
 from memory_hygiene.detect.compare.claims import claims, differ
 from memory_hygiene.detect.compare.index import Index
 from memory_hygiene.detect.compare.terms import search_keys
+from memory_hygiene.state.memo import Memo, memo_key
 from memory_hygiene.stores.base import Passage
 from memory_hygiene.text.pointer import leads_to
 
@@ -63,12 +65,25 @@ def find_twins(study: Study) -> list[Twins]:
         if item.reading.clauses and not item.suspect:
             audiences[audience_of(study, item), item.entry.context].append(item)
     profiles = {document.name for document in study.store.documents if document.role == "user"}
-    return [twins for items in audiences.values() for twins in _twins_among(items, profiles)]
+    return [twins for items in audiences.values() for twins in _twins_among(items, profiles, study.memo)]
 
 
-def _twins_among(items: list[Item], profiles: set[str]) -> list[Twins]:
+def _overlaps(texts: list[Text], memo: Memo) -> list[Overlap]:
+    """The memo has the answer if no text has changed, and otherwise the search keys of those that have not."""
+    names = [memo_key("keys", text.text, text.clauses) for text in texts]
+    new = [(name, text) for name, text in zip(names, texts, strict=True) if memo.get(name) is None]
+    for (name, _), keys in zip(new, each(lambda pair: [*map(sorted, sentence_keys(pair[1]))], new), strict=True):
+        memo.put(name, keys)
+    rows = memo.remembered(lambda: find_overlaps(texts, [[*map(set, memo.get(name))] for name in names]), *texts)
+    return [
+        Overlap(kind, drop, keep, tuple(map(tuple, ours)), tuple(map(tuple, theirs)), *rest)
+        for kind, drop, keep, ours, theirs, *rest in rows
+    ]
+
+
+def _twins_among(items: list[Item], profiles: set[str], memo: Memo) -> list[Twins]:
     ranked = zip(items, _ranks(items, profiles), strict=True)
-    overlaps = find_overlaps([text_of(item, rank, item.entry.file in profiles) for item, rank in ranked])
+    overlaps = _overlaps([text_of(item, rank, item.entry.file in profiles) for item, rank in ranked], memo)
     twins = (Twins(items[overlap.drop], items[overlap.keep], overlap) for overlap in overlaps)
     # Topic files hold thousands of entries that cost nothing on a call, so a mere likeness there is no news.
     worth_telling = (pair for pair in twins if pair.overlap.sure or pair.drop.may_edit_wording)

@@ -79,6 +79,4 @@ def analyse(jobs: Sequence[Job], today: date, memo: Memo) -> Iterator[Analysis]:
 
 def threats_in(text: str, memo: Memo) -> tuple[poison.Threat, ...]:
     """For masked text that is no entry."""
-    if (rows := memo.get(key := memo_key("threats", text))) is None:
-        memo.put(key, rows := poison.scan(text))
-    return _threats(rows)
+    return _threats(memo.remembered(lambda: poison.scan(text), "threats", text))

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -48,6 +49,12 @@ class Memo:
 
     def put(self, key: str, value: object) -> None:
         self._used[key] = value
+
+    def remembered(self, work: Callable[[], object], *parts: object) -> Any:
+        """The result of `work`, which these parts settle. Its tuples may come back as lists."""
+        if (value := self.get(key := memo_key(*parts))) is None:
+            self.put(key, value := work())
+        return value
 
     def forget(self, key: str) -> None:
         self._used.pop(key, None)

@@ -5,7 +5,7 @@ from memory_hygiene.detect.compare.covered import find_covered
 from memory_hygiene.detect.compare.difference import Difference, difference
 from memory_hygiene.detect.compare.loss import contradicted, lost, missing, says, sounds_like_a_rule
 from memory_hygiene.detect.compare.nearest import best_match, closest
-from memory_hygiene.detect.compare.overlaps import find_overlaps
+from memory_hygiene.detect.compare.overlaps import find_overlaps, sentence_keys
 from memory_hygiene.detect.compare.values import Cover, Overlap, Text
 
 __all__ = [
@@ -23,5 +23,6 @@ __all__ = [
     "lost",
     "missing",
     "says",
+    "sentence_keys",
     "sounds_like_a_rule",
 ]

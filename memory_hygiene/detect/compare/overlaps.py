@@ -111,7 +111,7 @@ def _among_alike(texts: Sequence[_Keyed], settled: Set[frozenset[int]]) -> Itera
         index.add(one.keys)
 
 
-def _sentence_keys(text: Text) -> list[set[str]]:
+def sentence_keys(text: Text) -> list[set[str]]:
     """The search keys of each sentence. The clauses are at hand, so the text is not split again."""
     languages, first = languages_of(text.text), body_start(text.text)
     sentences: list[set[str]] = []
@@ -126,11 +126,14 @@ def _sentence_keys(text: Text) -> list[set[str]]:
     return sentences
 
 
-def find_overlaps(texts: Sequence[Text]) -> list[Overlap]:
-    """Every repeat and contradiction, by `drop`. All removable spans can be cut at once."""
-    sentence_keys = list(map(_sentence_keys, texts))
-    repeats = find_repeats(texts, sentence_keys)
-    keys = [set[str]().union(*sentences) for sentences in sentence_keys]
+def find_overlaps(texts: Sequence[Text], by_sentence: Sequence[list[set[str]]] | None = None) -> list[Overlap]:
+    """Every repeat and contradiction, by `drop`. All removable spans can be cut at once.
+
+    `by_sentence` has the `sentence_keys` of each text, if they are at hand.
+    """
+    by_sentence = by_sentence or list(map(sentence_keys, texts))
+    repeats = find_repeats(texts, by_sentence)
+    keys = [set[str]().union(*sentences) for sentences in by_sentence]
     for repeat in repeats:
         if repeat.drop_spans == texts[repeat.drop].clauses:
             keys[repeat.drop] = set()  # all that could be said of it is said of the copy that stays

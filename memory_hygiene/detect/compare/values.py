@@ -1,7 +1,7 @@
 """What goes into a comparison of texts, and what comes out."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from memory_hygiene.model import Span
 
@@ -18,8 +18,7 @@ class Text:
     leaving: tuple[Span, ...] = ()  # what is cut for other reasons, and so can stand for nothing
 
 
-@dataclass(frozen=True, slots=True)
-class Overlap:
+class Overlap(NamedTuple):
     """Two texts that repeat or contradict each other. `drop` and `keep` index the input."""
 
     kind: Literal["duplicate", "contradiction"]

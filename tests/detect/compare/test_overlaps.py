@@ -95,7 +95,7 @@ def test_an_unrelated_entry_never_changes_the_verdict_on_a_pair(pair, others):
     for other, place in others:
         entries.insert(place, (None, other))
     roles = [role for role, _ in entries]
-    found = [replace(one, drop=roles[one.drop], keep=roles[one.keep]) for one in overlaps(*(one for _, one in entries))]
+    found = [one._replace(drop=roles[one.drop], keep=roles[one.keep]) for one in overlaps(*(one for _, one in entries))]
     assert [one for one in found if None not in (one.drop, one.keep)] == overlaps(*pair[1:])
 
 
