@@ -127,7 +127,7 @@ def test_only_new_text_is_asked_about(server, judge, cache):
 def test_another_model_or_prompt_is_asked_afresh(server, judge, monkeypatch):
     judge().verdicts(["x"])
     judge("other").verdicts(["x"])
-    monkeypatch.setattr(questions, "_prompt", lambda name: "Reworded.")
+    monkeypatch.setattr(questions, "_prompt", lambda name: 'Reworded.\n{"verdicts": [...]}')
     judge().verdicts(["x"])
     assert len(server.requests) == 3
 
