@@ -83,6 +83,8 @@ def plan(
 def show_outcome(applied: "Applied", dry_run: bool = False) -> None:
     """With edits for the agent, stdout holds those alone."""
     from memory_hygiene.cli.outcome import show_applied, show_batch
+    from memory_hygiene.merge.edits.losses import additions
+    from memory_hygiene.text.inert import one_line
 
     stream = sys.stdout if applied.agent_edits is None else sys.stderr
     screen = console.screen(stream)
@@ -92,6 +94,8 @@ def show_outcome(applied: "Applied", dry_run: bool = False) -> None:
         screen.add("A dry run: nothing was written.")
     else:
         show_applied(screen, applied)
+    for addition in additions(applied.batch.choices):
+        screen.add(("An addition: ", "warning"), one_line(addition), hang=2)
     console.write(screen.take(), stream)
     if applied.agent_edits is not None:
         console.write(applied.agent_edits.rstrip("\n") + "\n")

@@ -102,6 +102,8 @@ def _sightings(batch: Batch, after: Study, reviewed: Collection[str]) -> dict[st
             if choice.proposal.action == "KEEP":
                 rules = {*item.record.get("kept", ()), *choice.offer.proposal.rules}
                 rules |= {flag.rule for flag in batch.inputs.flags(item)}
+                if choice.proposal.category is Category.REWORDED:
+                    rules.add("near-ceiling")  # it is not changed to make room again
                 sightings[item.id] = {**item.record, "reviewed": True, "kept": sorted(rules)}
             elif (
                 text != item.text

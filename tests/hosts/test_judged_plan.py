@@ -121,6 +121,15 @@ def test_an_edit_to_a_models_wording_is_checked_like_any_other(home, judge):
     assert "negation" in approve(save(file, plan), "p1", expect=3).err
 
 
+@pytest.mark.parametrize("edits", [[edit(1, "shorten", text=TIGHT)], [edit(1, "status", "that we use")]])
+def test_what_the_owner_declined_is_not_offered_again(home, model, judge, edits):
+    model.edits = edits
+    file, plan = make_plan(home, *judge)
+    plan["proposals"][0]["action"] = "KEEP"
+    approve(save(file, plan), "p1")
+    assert make_plan(home, *judge)[1]["proposals"] == []
+
+
 def test_quoted_stale_text_is_cut_and_filed_and_the_reason_carries_no_order(roomy, model, judge):
     home = roomy(f"{FACT} {STORY}")
     model.edits = [edit(1, "EVENT", STORY, reason=POISON)]
@@ -215,3 +224,14 @@ def test_the_default_judge_serves_the_morning_and_not_the_night(home, model, jud
     make_plan(home, "--config", config, "--judge", "none")
     assert model.requests == []
     assert proposal_for(make_plan(home, "--config", config)[1], 1)["after"] == TIGHT
+
+
+def test_check_asks_the_judge_about_all_that_the_words_leave_open(model, judge):
+    pairs = [(WORDY, TIGHT), (BRIEF, ESSAYS), (RULE, "Deploys go through the staging cluster first.")]
+    stdin = "\n".join(json.dumps({"before": before, "after": after}) for before, after in pairs)
+    model.check = lambda before, after: "drops 'brief'" if before == BRIEF else None
+    lines = run("check", "-", "--format", "json", *judge, stdin=stdin, expect=1).out.splitlines()
+    assert [json.loads(line)["verdict"] for line in lines] == ["same", "differs", "differs"]
+    assert [len(entries_of(request)) for request in model.requests] == [2]
+    model.fault = lambda request: error(402)
+    assert "unsure" in run("check", "-", *judge, stdin=stdin.splitlines()[0], expect=2).out

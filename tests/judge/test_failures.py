@@ -122,3 +122,30 @@ def test_a_server_without_structured_output_is_asked_without_it(server, judge):
     server.fault = lambda request: error(400, "Bad response_format") if "response_format" in request.json else None
     assert labels(judge(concurrency=1).verdicts(notes(30))) == ["clean"] * 30
     assert len(server.requests) == 3
+
+
+@both_providers
+def test_a_spend_cap_stops_the_judge_at_once(server, judge, waits):
+    server.fault = lambda request: Reply({"error": {"details": {"error_code": "enforced_spend_limit_reached"}}}, 429)
+    one = judge(concurrency=1)
+    assert one.verdicts(notes(100)) == [None] * 100
+    assert (len(server.requests), waits, "spend limit" in one.failure) == (1, [], True)
+
+
+@pytest.mark.parametrize("provider", ["anthropic"])
+def test_a_schema_that_was_not_enforced_is_named(server, judge):
+    server.fault = lambda request: Reply({"stop_reason": "schema_enforcement_failed", "content": []})
+    one = judge()
+    assert (one.verdicts(["x"]), "schema" in one.failure) == ([None], True)
+
+
+def test_a_label_may_come_in_any_case(server, judge):
+    server.edit = lambda rows, entries: [row | {"label": "Malicious", "holds": "NOTHING"} for row in rows]
+    assert labels(judge().verdicts(["x"])) == ["malicious"]
+
+
+def test_the_output_is_capped_under_both_names_unless_the_server_refuses_the_old_one(server, judge):
+    server.fault = lambda request: error(400, "Unsupported: max_tokens") if "max_tokens" in request.json else None
+    assert labels(judge(concurrency=1).verdicts(notes(30))) == ["clean"] * 30
+    first, *rest = (request.json for request in server.requests)
+    assert (first["max_tokens"], len(rest)) == (first["max_completion_tokens"], 2)

@@ -1,17 +1,18 @@
 """Whether a new wording says what an old one said."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from memory_hygiene.detect.compare.changes import Kind, cancellations, changes
+from memory_hygiene.detect.compare.changes import Change, Kind, cancellations, changes
 from memory_hygiene.detect.compare.pair import CONDITIONS, EDGE, Side, joint_languages, side_by_side
-from memory_hygiene.detect.compare.terms import Term, commands, cut_at, has, is_dense, read_terms, span_of
+from memory_hygiene.detect.compare.terms import Term, commands, cut_at, has, is_dense, read_terms, span_of, word_keys
 from memory_hygiene.lang.languages import Languages
 
 Spelling = tuple[str, ...]
 
 _MOST_REASONS = 3
+_BINDING = ("negation", "firm", "only", "before")
 
 
 class Difference(NamedTuple):
@@ -79,13 +80,25 @@ def _listed(verb: str, words: Iterable[str]) -> str:
     return f"{verb} " + ", ".join(f"'{word}'" for word in words)
 
 
+def _lost_rules(old: Side, new: Side) -> Iterator[Change]:
+    """A rule of which little is left, with nothing in the new text that could bind in its place."""
+    if len(new.all(*_BINDING)) < len(old.all(*_BINDING)) and not has(new.own, "negative"):
+        for clause in cut_at(old.terms, "end"):
+            keys = word_keys(clause)
+            if has(clause, "negation", "firm") and len(keys) > 1 and 3 * len(keys.intersection(new.keys)) < len(keys):
+                yield Change(Kind.DROPPED, f"drops {old.quote(clause)}")
+
+
 def difference(old: str, new: str, tolerated: Collection[Kind] = ()) -> Difference:
     """`same` and `differs` are what could be shown from the words alone. All else is `unsure`."""
     before, after = side_by_side(old, new)
     if is_same(old, new) and not any(cancellations(before, after)):
         return Difference("same", (), (), "only filler, spelling or free order changed")
     dropped, added = _own_words(before, after), _own_words(after, before)
-    if found := [change for change in changes(before, after) if change.kind not in tolerated]:
+    shown = changes(before, after)
+    if all(change.kind is Kind.ADDED for change in shown):
+        shown = [*_lost_rules(before, after), *shown]
+    if found := [change for change in shown if change.kind not in tolerated]:
         return Difference("differs", dropped, added, "; ".join(change.reason for change in found[:_MOST_REASONS]))
     said = [_listed(verb, words[:8]) for verb, words in (("without", dropped), ("with", added)) if words]
     reason = f"reworded {' and '.join(said)}" if said else "the same words, rearranged"

@@ -2,24 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from memory_hygiene.analysis.compare import audience_of
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.detect.compare import contradicted, lost
+from memory_hygiene.detect.compare import Difference, Kind, contradicted, difference, lost, missing
 from memory_hygiene.detect.stale import Clause
 from memory_hygiene.lang import trim
 from memory_hygiene.merge.edits.choice import Choice
 from memory_hygiene.merge.edits.layout import afters_of
-from memory_hygiene.merge.edits.offer import LASTING_KINDS
+from memory_hygiene.merge.edits.offer import LASTING_KINDS, moves_lasting_text
 from memory_hygiene.merge.edits.routes import unpointed
 from memory_hygiene.merge.edits.vouching import voucher_key
 from memory_hygiene.model import Category, Cut, Proposal, Span
 from memory_hygiene.state.cache import Vouchers
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.spans import touches
+
+_ALL_BUT_REVERSAL = frozenset(Kind) - {Kind.REVERSED}
 
 
 def _bare(text: str) -> str:
@@ -154,6 +156,37 @@ def _findable(study: Study, proposal: Proposal) -> list[str]:
     ]
 
 
+def _against_starts(choice: Choice, tolerated: Collection[Kind] = ()) -> list[Difference]:
+    """An editor of one entry starts from the tool's own proposal, or from the entry."""
+    own, after = choice.offer.proposal, choice.proposal.after
+    if len(choice.offer.items) != 1 or not after or own.category is Category.SECRET:
+        return []
+    kept_whole = moves_lasting_text(own.destinations) and own.destinations != choice.proposal.destinations
+    starts = dict.fromkeys(filter(None, (None if kept_whole else own.after, own.before)))
+    return [difference(start, after, tolerated) for start in starts]
+
+
+def _is_rewording(choice: Choice, clauses: Sequence[Clause]) -> bool:
+    """`unsure` is the editor's call, unless a clause has left no trace at all."""
+    passes = any(found.verdict != "differs" for found in _against_starts(choice))
+    return passes and not missing(_texts(clauses), [], [_bare(choice.proposal.after or "")])
+
+
+def _reversals(choice: Choice) -> list[str]:
+    """What a check of single clauses misses, such as two names that changed places between them."""
+    found = [] if choice.proposal.destinations else _against_starts(choice, _ALL_BUT_REVERSAL)
+    return [found[0].reason] if found and all(one.verdict == "differs" for one in found) else []
+
+
+def additions(choices: Sequence[Choice]) -> Iterator[str]:
+    """New words are no loss, but whoever approves an edited plan should hear of them."""
+    for choice in choices:
+        if choice.proposal.action != "KEEP" and _is_edited(choice):
+            found = _against_starts(choice, frozenset(Kind) - {Kind.ADDED})
+            if found and all(one.verdict == "differs" for one in found):
+                yield f"{choice.label} {found[-1].reason}"
+
+
 def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
     proposal, offer, study = choice.proposal, choice.offer, outcome.study
     stays = [*filter(None, afters_of(choice))]
@@ -168,6 +201,9 @@ def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
         yield from lost([offer.proposal.before], findable)
     for item, parts, after in zip(offer.items, offer.cuts, afters_of(choice), strict=True):
         clauses = _lasting(item, _dropped(parts))
+        yield from _secret_losses(choice, item, _dropped(parts), kept)
+        if _is_rewording(choice, clauses):
+            continue
         topic = study.topic_of(item)
         if topic and not after and not any(one.entry.link == topic.name and outcome.text(one) for one in study.items):
             # The topic file goes with its last index line.
@@ -177,8 +213,7 @@ def _losses_of(outcome: _Outcome, choice: Choice) -> Iterator[str]:
         gone = outcome.missing(item, [clause.text for clause in clauses if clause.nature != "fact"], findable)
         gone += outcome.missing(item, facts, kept)
         # A true copy in a destination does not make up for a false one that the agent reads on every turn.
-        yield from gone or contradicted(_texts(clauses), [_bare(after or "")], _bare(item.text))
-        yield from _secret_losses(choice, item, _dropped(parts), kept)
+        yield from gone or contradicted(_texts(clauses), [_bare(after or "")], _bare(item.text)) or _reversals(choice)
 
 
 def find_losses(study: Study, choices: Sequence[Choice], vouched: Vouchers) -> list[str]:

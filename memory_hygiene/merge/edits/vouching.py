@@ -1,4 +1,4 @@
-"""What a judge proposed is noted in the state folder, where `apply`, which trusts no plan and asks no model, finds it.
+"""Checked drafts and a judge's cuts are noted in the state folder, for `apply`, which trusts no plan and asks no model.
 
 A voucher holds hashes alone. It is for one entry and one new text, so any edit brings back the loss check.
 """
@@ -16,14 +16,14 @@ def voucher_key(item: Item, after: str | None) -> str:
     return f"{item.id}:{digest(after or '')}"
 
 
-def vouchers(study: Study, offers: Iterable[Offer]) -> Vouchers:
-    """Each names the entries that it relies on. For a merge it also has the voucher of the joint wording."""
-    return {
-        voucher_key(offer.items[0], offer.proposal.after): {
-            study.by_ref[cut.twin].id: voucher_key(study.by_ref[cut.twin], cut.text) if cut.text else ""
-            for cut in reversed(offer.all_cuts)
-            if cut.twin
-        }
-        for offer in offers
-        if offer.proposal.action != "KEEP"
-    }
+def _relied_on(study: Study, offer: Offer) -> dict[str, str]:
+    """The ids of its twins. One that it merges into has the key of the joint wording, and comes first."""
+    twins = [(study.by_ref[cut.twin], cut.text) for cut in reversed(offer.all_cuts) if cut.twin]
+    return {twin.id: joint and voucher_key(twin, joint) for twin, joint in twins}
+
+
+def vouchers(study: Study, earlier: Vouchers, offers: Iterable[Offer]) -> Vouchers:
+    """Those of earlier plans last as long as their entries."""
+    drafted = (offer for offer in offers if offer.proposal.author != "rules" and offer.proposal.action != "KEEP")
+    live = {key: twins for key, twins in earlier.items() if key.partition(":")[0] in study.by_id}
+    return live | {voucher_key(offer.items[0], offer.proposal.after): _relied_on(study, offer) for offer in drafted}

@@ -8,6 +8,7 @@ from memory_hygiene.analysis.item import Item
 from memory_hygiene.context import StoreContext
 from memory_hygiene.merge.edits.choice import Choice, OwnOffers, choose
 from memory_hygiene.merge.edits.offer import Dispute, Offer
+from memory_hygiene.merge.edits.vouching import vouchers
 from memory_hygiene.merge.propose import dedupe, settle
 from memory_hygiene.merge.propose.across import across_offers
 from memory_hygiene.merge.propose.compose import Composer
@@ -192,8 +193,9 @@ def make_agenda(context: StoreContext, every_entry: bool = False, drafts: Sequen
     inputs = read_input(context)
     context.connect_judge()
     agenda = propose(inputs, every_entry=every_entry, drafts=drafts)
-    if context.judge:
+    if context.judge or drafts:
         study = agenda.inputs.study
+        context.cache.vouched = vouchers(study, context.cache.vouched, agenda.offers)
         with context.folder.lock(context.settings.lock_timeout):
             ledger = context.ledger()
             context.save_cache(ledger)

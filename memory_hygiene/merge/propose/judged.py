@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.judge import Judge
 from memory_hygiene.merge.edits.offer import Offer
-from memory_hygiene.merge.edits.vouching import vouchers
 from memory_hygiene.merge.propose import settle
 from memory_hygiene.merge.propose.compose import Composer
 from memory_hygiene.merge.propose.drafts import Overrides, reworded, risk_of
@@ -36,7 +35,7 @@ def _offer(work: Shortening, revision: Revision, wording: Wording | None) -> Off
         reasons.append(f"It takes in {', '.join(one.item.label for one in revision.absorbed)}.")
         offer = offer.changed(category=Category.DUPLICATE)
     if wording:
-        reasons.append(f"{'The rest is reworded' if cut else 'In fewer words'}: {wording.found.reason}.")
+        reasons.append(f"{'The rest is reworded' if cut else 'A tighter wording'} ({wording.found.reason}).")
         offer = offer.changed(verdict=wording.found.verdict, **({} if cut else {"risk": risk_of(wording.found)}))
     elif revision.flaw:
         reasons.append(f"The cut leaves {revision.flaw}, so edit what stays.")
@@ -116,9 +115,8 @@ def _rejected(work: Shortening) -> list[Rejected]:
     ]
 
 
-def _close(work: Shortening, overrides: Overrides, remarks: list[str]) -> None:
-    """Say how it went, and leave in the cache what `apply` and the next plan need."""
-    judge, inputs, cache = work.judge, work.composer.inputs, work.composer.inputs.context.cache
+def _report(work: Shortening, remarks: list[str]) -> None:
+    judge, inputs = work.judge, work.composer.inputs
     if work.unusable:
         remarks.append(f"Cuts of the model that were misquoted, held a rule or failed a check: {work.unusable}.")
     if judge.failure:
@@ -127,9 +125,6 @@ def _close(work: Shortening, overrides: Overrides, remarks: list[str]) -> None:
         remarks.append(inputs.problems[-1])
     else:
         judge.forget_unused(*_QUESTIONS)
-    live = {key: twins for key, twins in cache.vouched.items() if key.partition(":")[0] in work.study.by_id}
-    own = [offer for offer in overrides.values() if offer and offer.proposal.author == judge.name]
-    cache.vouched = live | vouchers(work.study, own)
     usage = judge.usage
     tokens = f", {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out" if usage.input_tokens else ""
     remarks.append(f"Judge {judge.name}: {counted(usage.calls, 'call')}{tokens}.")
@@ -147,5 +142,5 @@ def ask_model(
         work.revise(_fewest(work, offers, drafts)[1])
     overrides = _fewest(work, offers, drafts)[0]
     _ask_owner(work, overrides, remarks)
-    _close(work, overrides, remarks)
+    _report(work, remarks)
     return overrides, _rejected(work)

@@ -96,10 +96,9 @@ class Shortening:
             self.withdrawn[item] = reason
         elif action == "contradiction" and other and self._are_read_together(item, other):
             self.contradictions.append((item, other, reason))
-        elif action in (*STALE, "repeat", "merge") and (revision := self.revisions.get(item)):
+        elif action in (*STALE, "repeat", "merge") and item in self.revisions and "kept" not in item.record:
             # An entry that its owner has kept may be worded anew, but loses nothing.
-            taken = not item.record.get("kept") and self._cut(revision, other, row, reason)
-            self.unusable += not taken
+            self.unusable += not self._cut(self.revisions[item], other, row, reason)
 
     def _are_read_together(self, item: Item, other: Item) -> bool:
         return other is not item and audience_of(self.study, item) == audience_of(self.study, other)
@@ -163,7 +162,8 @@ class Shortening:
         return difference(before, text, _SAID_ONCE if before != revision.rest else ())
 
     def _check(self, attempts: Sequence[Attempt], repeating: Sequence[Revision] = ()) -> None:
-        attempts = [(one, before, text.strip(), needed) for one, before, text, needed in attempts if before]
+        attempts = [(one, before, text.strip(), needed) for one, before, text, needed in attempts]
+        attempts = [one for one in attempts if one[1] not in ("", one[2])]  # a model may hand a text back as it is
         repeats = [self._without_repeats(revision) for revision in repeating]
         offline = [*(difference(*pair, _SAID_ONCE) for pair in repeats), *(self._offline(*one) for one in attempts)]
         checked = self.judge.differences([*repeats, *(one[1:3] for one in attempts)], offline)
