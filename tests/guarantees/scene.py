@@ -92,7 +92,8 @@ class Scene:
         return context.study(context.load(), context.ledger())
 
     def texts(self):
-        return [entry.text for document in self.context().load().documents for entry in document.entries]
+        documents = (one for one in self.context().load().documents if one.role != "beside")
+        return [entry.text for document in documents for entry in document.entries]
 
     def tree(self):
         return {name: value for name, value in tree(self.root).items() if not name.endswith(".md.lock")}

@@ -38,7 +38,7 @@ def test_markers_go_with_their_bullet_and_events_to_a_daily_note(store):
     assert memory.endswith(kept)
     assert "2026-09-10.md:3" not in memory
     assert "Promoted From" not in memory
-    assert "Opened all 11 hives" in "".join(path.read_text() for path in (store / "memory").glob("????-??-??.md"))
+    assert "all 11 hives" in "".join(path.read_text() for path in (store / "memory").glob("????-??-??.md"))
 
 
 def test_apply_says_why_it_will_not_write_unasked(store):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -234,6 +235,15 @@ def test_we_warn_when_dreaming_has_no_room(claw, size):
     assert (
         warned == (claw.call("dream", path="memory/2026-12-20.md", snippet="The wheel is new.") == 0) == (size > 9_800)
     )
+
+
+def test_a_copy_whose_write_ahead_log_cannot_be_read_is_not_called_clean(claw, tmp_path):
+    bring_about(claw, "lost")
+    shutil.copytree(claw.workspace.parent / "state", tmp_path / "state", ignore=shutil.ignore_patterns("*-shm"))
+    shutil.copytree(claw.workspace, tmp_path / "workspace")
+    before = contents(tmp_path)
+    assert [one["rule"] for one in findings(tmp_path) if "not be checked" in one["message"]] == ["load-at-risk"]
+    assert contents(tmp_path) == before
 
 
 def test_an_audit_leaves_the_live_database_as_it_was(claw):

@@ -15,7 +15,7 @@ from memory_hygiene.stores.markdown.folders import MEMORY, ROLES, USER, markdown
 from memory_hygiene.stores.markdown.host import MarkdownHost
 from memory_hygiene.stores.markdown.loading import as_read, cut_off, units, without
 from memory_hygiene.stores.notes import read_passages
-from memory_hygiene.stores.openclaw.agents import SETTINGS, agent_of
+from memory_hygiene.stores.openclaw.agents import DATABASE, SETTINGS, agent_of
 from memory_hygiene.stores.openclaw.budget import USER_BUDGET, Injected, lost_span, obstacle, planned
 from memory_hygiene.stores.openclaw.dreaming import out_of_room, scraps
 from memory_hygiene.stores.openclaw.markers import MARKER, OpenClawDialect
@@ -71,7 +71,9 @@ class OpenClawHost(MarkdownHost):
             return folder.parent.parent
         if _is_workspace(folder):
             return folder
-        is_state_folder = folder.name.startswith(".openclaw") or os.path.lexists(folder / SETTINGS)
+        is_state_folder = folder.name.startswith(".openclaw") or any(
+            os.path.lexists(folder / name) for name in (SETTINGS, DATABASE)
+        )
         if is_state_folder and signs(folder / "workspace"):
             return real(folder / "workspace")
         return folder if forced and os.path.isdir(folder) else None
