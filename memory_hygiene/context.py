@@ -241,7 +241,9 @@ def editable_contexts(run: Run, path: str | None) -> list[StoreContext]:
     contexts = [context for context in contexts if isinstance(context.host, EditableHost)]
     if not contexts:
         raise UnreadableError(problems[0] if problems else "no configured store can be merged. Give a path.")
-    return contexts
+    # An owner with one memory means that one, and not instructions that no merge has touched.
+    likely = [one for one in contexts if one.host.has_memory(Path(one.path)) or one.folder.journal.exists()]
+    return likely if len(likely) == 1 else contexts
 
 
 def one_context(run: Run, path: str | None) -> StoreContext:

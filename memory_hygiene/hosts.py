@@ -13,7 +13,7 @@ class HostRow(NamedTuple):
 # A path is tried on each in turn, so the most particular comes first.
 HOSTS = {
     "codex": HostRow("codex.host.CodexHost", "codex.places.homes"),
-    "gemini": HostRow("gemini.host.GeminiHost", "gemini.places.stores"),
+    "gemini": HostRow("gemini.host.GeminiHost", "gemini.places.stores", ".gemini/tmp/*/memory"),
     "hermes": HostRow("hermes.host.HermesHost", "hermes.home.homes"),
     "export": HostRow("export.host.ExportHost"),
     "openclaw": HostRow("openclaw.host.OpenClawHost", "openclaw.places.workspaces"),

@@ -1,6 +1,7 @@
 """Follows entries from one snapshot to the next: which are reworded, and which came back after a merge."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_hygiene.analysis.item import Item
@@ -9,7 +10,7 @@ from memory_hygiene.analysis.remasking import Live, remasked, snapshot_entries, 
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.analysis.vanishing import UNREADABLE, note_losses
 from memory_hygiene.detect.compare import closest, says
-from memory_hygiene.model import Entry
+from memory_hygiene.model import Entry, Store
 from memory_hygiene.state.ledger import EntryRecord, Merge
 from memory_hygiene.stores.base import EditableHost
 
@@ -60,11 +61,19 @@ def _is_garbled(text: str) -> bool:
     return text.count(UNREADABLE) > _GARBLED * len(text)
 
 
+def _was_beside(host: EditableHost, store: Store, name: str) -> bool:
+    if name.startswith(("/", "~/")) or name.partition("/")[0] == host.daily_notes:
+        return True
+    return any(file.path == (store.root or Path()) / name for file in host.beside(Path(store.path)))
+
+
 def _compare(study: Study, host: EditableHost, previous: Mapping[str, str], judge: "Judge | None") -> None:
     store, known = study.store, study.ledger.entries
     # What could not be read today has not vanished. A stray byte spoils only its own word.
     whole = {document.name for document in store.documents if not (document.damage and _is_garbled(document.text))}
     absent = set() if store.problems else set(previous) - {document.name for document in store.documents}
+    # The snapshot after a merge has the files beside memory that it changed. Those may come and go.
+    absent = {name for name in absent if not _was_beside(host, store, name)}
     changed = [name for name in previous if name in whole | absent and previous[name] != study.snapshot.get(name)]
     earlier = snapshot_entries(host, store, previous, changed)
     new_ids = remasked(earlier, live_entries(study), unchanged_files(store, study.ledger))

@@ -20,9 +20,10 @@ def _peer(context: StoreContext) -> Peer:
         return None
 
     path, host = Path(context.path), context.host
-    documents = host.in_prompt(path, context.settings)
-    if not documents and not host.is_project(path):
-        documents = [one for one in context.load().documents if one.loaded]  # it has only instructions
+    if host.has_memory(path):
+        documents = host.in_prompt(path, context.settings)
+    else:
+        documents = [one for one in context.load().documents if one.loaded]
     return Peer(short_path(context.path), host.name, host.is_project(path), documents, read)
 
 

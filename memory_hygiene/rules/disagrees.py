@@ -2,7 +2,8 @@
 
 It takes an audit of several stores. Offline, the two must be worded alike but for a number, a place, a time zone, a
 language, a choice between two things, or a "not"; a judge finds other wordings too. Projects are not set against each
-other. `merge` asks which is true and updates the others. KEEP says that they are meant to differ.
+other. `merge`, given all the stores or no path, asks which is true and updates the others. KEEP says that they are
+meant to differ.
 """
 
 from collections.abc import Iterator

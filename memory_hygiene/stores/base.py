@@ -91,6 +91,10 @@ class Host(ABC):
         """Whether the store holds for one project or job, and not for all that its owner does."""
         return True
 
+    def has_memory(self, path: Path) -> bool:
+        """False for a store that has only files to scan, such as a global CLAUDE.md."""
+        return True
+
     def in_prompt(self, path: Path, settings: Settings) -> list[Document]:
         """The store's own files that are loaded on every turn."""
         return [document for document in self.load(path, settings).documents if document.loaded]

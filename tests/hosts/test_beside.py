@@ -80,6 +80,19 @@ def test_their_going_raises_no_alarm(workspace):
     assert findings(workspace) == []
 
 
+@pytest.mark.parametrize("name", ["TOOLS.md", "memory/2026-12-20.md"])
+def test_nor_does_it_just_after_a_merge_changed_them(name, workspace):
+    merge_all(write_files(workspace, {name: f"{SECRET}- Never open the hives in the rain.\n"}))
+    (workspace / name).unlink()
+    assert findings(workspace, now="2026-12-26") == []
+
+
+def test_one_memory_needs_no_path_beside_global_instructions(user_home):
+    write_files(user_home, {".codex/AGENTS.md": "Be brief.\n", ".claude/CLAUDE.md": "Be brief.\n"})
+    home = hermes_home(user_home / ".hermes", ["Keeps bees."])
+    assert run("plan", "--format", "json", expect=0).json["store"] == str(home)
+
+
 @pytest.mark.parametrize("name", ["TOOLS.md", "memory/2026-12-20.md", "hermes"])
 def test_a_strong_secret_leaves_and_undo_brings_it_back(name, workspace, tmp_path, user_home):
     store, name = (hermes_home(tmp_path / "h", ["Keeps bees."]), "SOUL.md") if name == "hermes" else (workspace, name)

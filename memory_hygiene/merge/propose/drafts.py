@@ -39,7 +39,7 @@ def overridden(offers: Sequence[Offer], overrides: Mapping[Item, Offer | None], 
 def add_keeps(composer: Composer, offers: Sequence[Offer]) -> list[Offer]:
     """These offers, and a KEEP for each other entry."""
     covered = {item for offer in offers for item in offer.items}
-    others = (item for item in composer.study.items if item not in covered)
+    others = (item for item in composer.study.items if item not in covered and not item.beside)
     keeps = {item: composer.keep(item).changed(reason="There is nothing to do.") for item in others}
     return overridden(offers, keeps, composer.study.items)
 

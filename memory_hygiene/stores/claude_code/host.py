@@ -44,6 +44,9 @@ class ClaudeCodeHost(MarkdownHost):
     def is_project(self, path: Path) -> bool:
         return not (path.name in (places.INSTRUCTIONS, places.RULES) and path.parent in map(real, config_folders()))
 
+    def has_memory(self, path: Path) -> bool:
+        return self.is_project(path)
+
     def project_of(self, path: Path) -> Path | None:
         is_own = any(real(config) in path.parents for config in config_folders())
         if path.parent.name in places.AGENT_MEMORY:

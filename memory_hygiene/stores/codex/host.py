@@ -38,6 +38,9 @@ class CodexHost(MarkdownHost):
     def is_project(self, path: Path) -> bool:
         return False
 
+    def has_memory(self, path: Path) -> bool:
+        return False
+
     def beside(self, path: Path) -> Iterator[Beside]:
         summary = path / MEMORIES / SUMMARY
         yield Beside(summary, dig(configuration(path), "features", "memories") is True, generated=True)

@@ -63,7 +63,8 @@ class MarkdownHost(EditableHost):
         return Store(str(path), self.name, root, documents, problems=tuple(problems), remarks=tuple(remarks))
 
     def is_project(self, path: Path) -> bool:
-        return path.name not in ROLES and not os.path.isfile(path / MEMORY)
+        folder = path.parent if path.name in ROLES else path
+        return os.path.lexists(folder / ".git") or not any(os.path.isfile(folder / name) for name in ROLES)
 
     def findings(self, store: Store) -> Iterator[Finding]:
         for document in store.documents:
