@@ -38,6 +38,7 @@ def test_lines_go_under_a_sub_index_and_undo_brings_them_back(listed, tmp_path):
     file, plan = make_plan(store)
     (repair,) = (one for one in plan["proposals"] if one["category"] == "repair")
     assert repair["recommended"]
+    assert repair["char_delta"] < repair["token_delta"] < 0
     run("apply", file, "--approve", repair["id"], expect=0)
     index, more = ((store / name).read_text() for name in ("MEMORY.md", "index-more.md"))
     assert RULE in index

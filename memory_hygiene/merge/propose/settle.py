@@ -86,10 +86,10 @@ def measured(inputs: MergeInput, choice: Choice, among: int = 1) -> tuple[int, i
     old = [document.entries[edit.entry - 1].text for edit in own if edit.entry]
     new = [edit.text for edit in own if edit.text]
     tokens = sum(map(count, new)) - sum(map(count, old))
-    if len(document.text) * among > _REPARSE_CHARS:
+    if (old or new) and len(document.text) * among > _REPARSE_CHARS:
         return sum(map(len, new)) - sum(map(len, old)) + (len(new) - len(old)) * len(inputs.host.separator), tokens
     after = next((one for one in lay_out(inputs.host, study.store, own) if one.name == document.name), document)
-    return after.size - document.size, tokens
+    return after.size - document.size, tokens if old or new else count(after.text) - count(document.text)
 
 
 def _with_deltas(inputs: MergeInput, offer: Offer, among: int) -> Offer:
