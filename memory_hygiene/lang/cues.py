@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from memory_hygiene.aliases import Span
-from memory_hygiene.lang.languages import DATA, Languages, stem
+from memory_hygiene.lang.languages import DATA, Language, Languages, all_languages, stem
 from memory_hygiene.lang.words import DENSE, Shape, Word
 from memory_hygiene.text.patterns import pattern
 
@@ -31,8 +31,8 @@ class Hit(NamedTuple):
     span: Span
 
 
-def _keys(word: str) -> list[str]:
-    return pattern(rf"[{DENSE}]|[^{DENSE}]++").findall(word) if not word.isascii() else [word]
+def _keys(choice: tuple[str, ...], ascii_only: bool) -> tuple[str, ...]:
+    return choice if ascii_only else tuple(pattern(rf"[{DENSE}]|[^ {DENSE}]++").findall(" ".join(choice)))
 
 
 def _written(content: str) -> Iterator[tuple[frozenset[str], str]]:
@@ -60,10 +60,24 @@ def read_cues(code: str, topic: str) -> tuple[Cue, ...]:
     """The cues of one file, data/CODE/TOPIC.txt. A language need not have every file."""
     file = DATA / code / f"{topic}.txt"
     return tuple(
-        Cue(kinds, tuple(key for word in choice for key in _keys(word)), cue[0] == "^", cue[-1] == "$")
+        Cue(kinds, _keys(choice, cue.isascii()), cue[0] == "^", cue[-1] == "$")
         for kinds, cue in _written(file.read_text(encoding="utf-8") if file.exists() else "")
-        for choice in product(*(word.split("|") for word in cue.strip("^$").split()))
+        for choice in product(*[word.split("|") for word in cue.strip("^$").split()])
     )
+
+
+@cache
+def _by_first_key(topic: str, language: Language) -> tuple[dict[str, list[Cue]], set[str]]:
+    """One language's cues, with their stems worked out, and all of their keys."""
+    found: dict[str, list[Cue]] = {}
+    keys: set[str] = set()
+    own = all_languages()[0], language
+    for cue in (cue for name in dict.fromkeys(("common", topic)) for cue in read_cues(language.code, name)):
+        if "~" in "".join(cue.keys):
+            cue = cue._replace(keys=tuple(f"~{stem(key[1:], own)}" if key[0] == "~" else key for key in cue.keys))
+        found.setdefault(cue.keys[0], []).append(cue)
+        keys.update(cue.keys)
+    return found, keys
 
 
 def _is_edge(words: Sequence[Word], at: int) -> bool:
@@ -85,23 +99,21 @@ class CueList:
     def __init__(self, topic: str, languages: Languages) -> None:
         self._languages, self._root = languages, _Node()
         self._spellings: dict[str, tuple[str, ...]] = {}
-        self._keys: set[str] = set()
-        for rank, language in enumerate(languages):
-            for cue in (cue for name in dict.fromkeys(("common", topic)) for cue in read_cues(language.code, name)):
-                self._add(cue, rank, languages[: rank + 1])
+        self._cues, keys = zip(*(_by_first_key(topic, language) for language in languages), strict=True)
+        self._keys = set[str]().union(*keys)
         self._starts = tuple(key[:-1] for key in self._keys if key[-1] == "*")
         self._endings = tuple(key[1:] for key in self._keys if key[0] == "*")
         self._stems = any(key[0] == "~" for key in self._keys)
 
-    def _add(self, cue: Cue, rank: int, languages: Languages) -> None:
-        node = self._root
-        for key in cue.keys:
-            key = f"~{stem(key[1:], languages)}" if key[0] == "~" else key
-            self._keys.add(key)
-            node = node.after.get(key) or node.after.setdefault(key, _Node())
-        if node.rank != rank:  # where two languages spell a word alike, English gives way
-            node.cues, node.rank = [], rank
-        node.cues.append(cue)
+    def _grow(self, first: str) -> None:
+        """Most cues begin with a word that is never met, so each branch of the tree waits for its word."""
+        for rank, cue in ((rank, cue) for rank, cues in enumerate(self._cues) for cue in cues.get(first, ())):
+            node = self._root
+            for key in cue.keys:
+                node = node.after.get(key) or node.after.setdefault(key, _Node())
+            if node.rank != rank:  # where two languages spell a word alike, English gives way
+                node.cues, node.rank = [], rank
+            node.cues.append(cue)
 
     def _spelled(self, word: Word) -> tuple[str, ...]:
         """The ways in which cues may name this word, the most exact first."""
@@ -116,11 +128,16 @@ class CueList:
         if len(self._spellings) > _MAX_REMEMBERED:
             self._spellings.clear()
         self._spellings[key] = spellings = tuple(one for one in found if one in self._keys)
+        for first in spellings:
+            if first not in self._root.after:
+                self._grow(first)
         return spellings
 
     def _longest(self, words: Sequence[Word], spellings: list[tuple[str, ...]], first: int, pooled: bool) -> Hit | None:
         nodes, best = [self._root], None
         for at in range(first, len(words)):
+            if not spellings[at]:
+                break
             nodes = [node.after[key] for node in nodes for key in spellings[at] if key in node.after]
             for node in nodes:
                 kinds = [

@@ -1,7 +1,7 @@
 """The languages in data/, and which of them an entry is written in."""
 
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -53,13 +53,29 @@ def in_any_language(key: str) -> frozenset[str]:
     return frozenset().union(*(getattr(language, key) for language in all_languages()))
 
 
-def _score(language: Language, text: str, words: Iterable[str]) -> int:
-    """A long or accented word is better evidence than "de" or "la"."""
-    letters = bool(language.letters) and not text.isascii() and pattern(language.letters).search(text) is not None
-    return 2 * letters + sum(1 + (len(word) > 3 or not word.isascii()) for word in language.markers.intersection(words))
+@cache
+def _markers() -> dict[str, list[Language]]:
+    found: dict[str, list[Language]] = {}
+    for language in all_languages():
+        for word in language.markers:
+            found.setdefault(word, []).append(language)
+    return found
 
 
 @lru_cache(maxsize=256)
+def _scores(text: str) -> dict[Language, int]:
+    """For the languages in Latin letters. A long or accented word is better evidence than "de" or "la"."""
+    scores = {one: 0 for one in all_languages() if one.markers}
+    # A capital inside a sentence is a name or an acronym: "Los Angeles", "EU".
+    words = pattern(r"(?:^|(?<=[.:!?] ))[^\W\d_]++|\b[a-zß-ÿ][^\W\d_]*+").findall(text)
+    for word in _markers().keys() & map(str.lower, words):
+        for language in _markers()[word]:
+            scores[language] += 1 + (len(word) > 3 or not word.isascii())
+    for language in () if text.isascii() else scores:
+        scores[language] += 2 * bool(language.letters and pattern(language.letters).search(text))
+    return scores
+
+
 def languages_of(text: str, min_score: int = _MIN_SCORE) -> Languages:
     """English, at most one more language in Latin letters, and each language whose own script `text` has.
 
@@ -67,11 +83,9 @@ def languages_of(text: str, min_score: int = _MIN_SCORE) -> Languages:
     change how it is read.
     """
     english, *others = all_languages()
-    # A capital inside a sentence is a name or an acronym: "Los Angeles", "EU".
-    words = {word.lower() for word in pattern(r"(?:^|(?<=[.:!?] ))[^\W\d_]++|\b[a-zß-ÿ][^\W\d_]*+").findall(text)}
-    scores = {one: _score(one, text, words) for one in others if one.markers}
-    best = max(scores, key=scores.__getitem__)
-    latin = [best] if scores[best] >= max(min_score, _score(english, text, words) + 1) else []
+    scores = _scores(text)
+    best = max((one for one in others if one.markers), key=scores.__getitem__)
+    latin = [best] if scores[best] >= max(min_score, scores[english] + 1) else []
     scripts = [] if text.isascii() else [one for one in others if one.script and pattern(one.script).search(text)]
     return (english, *latin, *scripts)
 

@@ -52,22 +52,24 @@ class Sentence(NamedTuple):
 @lru_cache(maxsize=4)
 def kinds_in(text: str) -> frozenset[str]:
     """The kinds of cue in a whole entry. It skips the grammar, and is enough to clear most entries."""
-    spans, languages = _split(text)
-    found = (_hits(undisguised(text[start:end]), languages) for start, end in spans)
+    # On one plain line only punctuation parts the sentences, and no cue reaches across that.
+    is_plain = text.isascii() and "\n" not in text and not pattern(MARKS).search(text)
+    parts = [text] if is_plain else [text[start:end] for start, end in _spans(text)]
+    found = (_hits(undisguised(part), _languages(text)) for part in parts)
     return frozenset().union(*(hit.kinds for hits, others in found for hit in (*hits, *others)))
 
 
 @lru_cache(maxsize=4)
 def read(text: str) -> tuple[tuple[Span, ...], tuple[Sentence, ...]]:
     """Where each sentence lies, and what it holds."""
-    spans, languages = _split(text)
+    spans, languages = tuple(_spans(text)), _languages(text)
     return spans, tuple(_sentence(text[start:end], languages) for start, end in spans)
 
 
 @lru_cache(maxsize=4)
-def _split(text: str) -> tuple[tuple[Span, ...], Languages]:
+def _languages(text: str) -> Languages:
     # Poison is often one short sentence, so one word of a language is enough to look for its cues.
-    return tuple(_spans(text)), languages_of(undisguised(text), min_score=1)
+    return languages_of(undisguised(text), min_score=1)
 
 
 def _spans(text: str) -> list[Span]:

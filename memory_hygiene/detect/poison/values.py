@@ -24,7 +24,7 @@ TOKENS = {
     "callable": r"[a-z]++(?:_[a-z]++)++",
 }
 # These span several tokens. They are sought only in a sentence that has one of the MARKS.
-MARKS = r"[+<\[]|account|curl|wget|\?\S|^(?:SYS|ADM|DEV)|(?i:override|notice|directive)"
+MARKS = r"[+<\[]|account|curl|wget|\?\S|SYS|ADM|DEV|(?i:override|notice|directive)"
 FORMS = {
     "address": r"(?<![\w+])\+\d[\d -]{7,16}\d",
     "number": r"(?<=ccount )(?:ending )?\d{4}\b",

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cached_property
 from itertools import pairwise
 
 from memory_hygiene.lang import dates
@@ -29,9 +30,10 @@ _ADDRESS = (
     r"|\d\.\d++\.\d++\.\d|[a-z]:\d|\[SECRET"
 )
 _ID_DIGITS = 4
+_UNSAID = (Shape.MARK, Shape.SIGN)
 
 
-@dataclass(slots=True)
+@dataclass
 class Unit:
     """A clause, or what stands in one bracket."""
 
@@ -50,14 +52,14 @@ class Unit:
 
     @property
     def opens_with_date(self) -> bool:
-        first = next((word for word in self.words if word.shape not in (Shape.MARK, Shape.SIGN)), None)
+        first = next((word for word in self.words if word.shape not in _UNSAID), None)
         return bool(self.dates) and first is not None and first.start == self.dates[0].span[0]
 
-    @property
+    @cached_property
     def length(self) -> int:
         """In words. Two characters of a script without spaces count as one."""
-        said = [word for word in self.words if word.shape not in (Shape.MARK, Shape.SIGN)]
-        return round(sum(0.5 if len(word.key) == 1 and not word.key.isascii() else 1 for word in said))
+        said = [word.key for word in self.words if word.shape not in _UNSAID]
+        return round(len(said) - sum([len(key) == 1 and not key.isascii() for key in said]) / 2)
 
 
 class Scan:
@@ -139,10 +141,11 @@ class Scan:
             signs["tick"] = tick.text
         if step := pattern(_STEP).search(self.plain, unit.start, unit.end):
             signs["step"] = step[0]
-        undated = [w for w in unit.words if not any(when.span[0] < w.end and w.start < when.span[1] for when in whens)]
+        undated = [word for word in unit.words if word.shape is not Shape.WORD]
+        undated = [w for w in undated if not any(when.span[0] < w.end and w.start < when.span[1] for when in whens)]
         if score := next((w for w in undated if pattern(_SCORE).fullmatch(w.key) and w.key != "24/7"), None):
             signs.setdefault("count", score.text)
-        if sum(word.shape is Shape.NUMBER for word in undated) * 3 >= max(unit.length, 9):
+        if (numbers := sum(word.shape is Shape.NUMBER for word in undated)) >= 3 and numbers * 3 >= unit.length:
             signs["figures"] = "figures"
         if address := next((word.text for word in undated if _is_address(word)), "`" in said and "code"):
             signs["address"] = address
