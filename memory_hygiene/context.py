@@ -53,6 +53,15 @@ class Run:
     def today(self) -> date:
         return self.now.date()
 
+    @property
+    def options(self) -> str:
+        """What the next command must repeat to find the same state and the same ceilings."""
+        config = self.config
+        given = {key: str(config.flags[key]) for key in ("host", "memory_limit", "user_limit") if key in config.flags}
+        given |= {"config": str(config.file)} if config.named else {}
+        given |= {"state_dir": str(state_root(self.state_dir))} if self.state_dir else {}
+        return "".join(f" --{key.replace('_', '-')} {quoted(value)}" for key, value in given.items())
+
 
 def moment(value: str | date | None) -> datetime:
     """A day means its first second in UTC."""
@@ -83,12 +92,7 @@ class StoreContext:
 
     @property
     def options(self) -> str:
-        """What the next command must repeat to find the same state and the same ceilings."""
-        config = self.run.config
-        given = {key: str(config.flags[key]) for key in ("host", "memory_limit", "user_limit") if key in config.flags}
-        given |= {"config": str(config.file)} if config.named else {}
-        given |= {"state_dir": str(self.folder.root)} if self.run.state_dir else {}
-        return "".join(f" --{key.replace('_', '-')} {quoted(value)}" for key, value in given.items())
+        return self.run.options
 
     @property
     def arguments(self) -> str:

@@ -26,7 +26,7 @@ RULE_GROUPS: dict[str, tuple[str, ...]] = {
     ),
     "stale": (
         "date-stamp", "history-word", "status", "debris", "procedure", "expired", "dead-reference", "unused",
-        "tiny-skill",
+        "tiny-skill", "taught",
     ),
     "redundancy": ("duplicate", "contradiction", "covered-elsewhere", "wrong-file", "disagrees", "shared-rule"),
     "trust": ("untrusted-source", "steering", "injection", "hidden-text", "unreviewed", "judged-malicious"),
@@ -153,6 +153,7 @@ class Category(StrEnum):
     REPAIR = "repair"
     TINY_SKILL = "tiny-skill"
     ORPHAN = "orphan"
+    TAUGHT = "taught"
     RESTORE = "restore"
     LASTING = "lasting"
     UNREVIEWED = "unreviewed"

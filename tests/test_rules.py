@@ -12,7 +12,7 @@ from tests.product import ROOT, findings, merge_all, run, write_files
 from tests.protect.hooks import hermes_guard
 
 EARLIER = "2026-12-20"
-NOTES = ("entry-count", "wrong-file", "unreviewed", "staged-write", "shared-rule")
+NOTES = ("entry-count", "wrong-file", "unreviewed", "shared-rule")
 
 
 def examples(kind):
@@ -36,6 +36,8 @@ def levels(rule, example, root):
     write_files(root, example.files)
     if example.call:
         hermes_guard(store, **example.call)
+    if example.taught:
+        run("teach", store, *example.taught, expect=0)
     others = [root / other for other in example.others]
     return {one["severity"] for one in findings(store, *others, now=EXAMPLE_DAY) if one["rule"] == rule}
 

@@ -10,6 +10,7 @@ from memory_hygiene.analysis import compare, drift, provenance
 from memory_hygiene.analysis.entries import Depth, Job, analyse
 from memory_hygiene.analysis.gate import WITHHELD, Gap, entry_ids, masked_file, pass_gate
 from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.lessons import apply_lessons
 from memory_hygiene.analysis.remasking import follow_masking
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Settings
@@ -110,6 +111,7 @@ def read_store(
     for item in items:
         if item.record.get("withheld"):
             _withhold(item)
+    apply_lessons(items, ledger.lessons)
     editable = host if isinstance(host, EditableHost) else None
     snapshot = _snapshot(store, items, gated.gaps) if editable else {}
     scanned = {name: snapshot.pop(name) for name in list(snapshot) if name in beside}

@@ -9,7 +9,7 @@ from memory_hygiene.detect.secrets.masking import Masked
 from memory_hygiene.detect.stale import Clause, Reading, read
 from memory_hygiene.lang.clauses import split
 from memory_hygiene.model import Entry, Finding, Ref, Severity, Span
-from memory_hygiene.state.ledger import EntryRecord
+from memory_hygiene.state.ledger import EntryRecord, Lesson
 from memory_hygiene.text.spans import touches
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ class Item:
     pinned: bool = False  # by its owner
     beside: bool = False  # it stands in a file beside memory
     tokens: int = 0
+    lesson: Lesson | None = None  # the one that fits it
     verdict: "Verdict | None" = None
 
     @property

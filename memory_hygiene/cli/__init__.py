@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):  # cron's locale is C, and memory is not ASCII
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build_app(arguments[0] if arguments else None)(args=arguments, prog_name="memory-hygiene")
+        build_app(arguments[0] if arguments else None)(args=arguments, prog_name="memory-hygiene", obj=arguments)
     except console.ClosedPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
         sys.exit(_CLOSED_PIPE)

@@ -9,12 +9,25 @@ from typing import Annotated
 import typer
 
 from memory_hygiene import __version__
-from memory_hygiene.cli import audit, check, console, morning, past, plans, protect, schedule, setup, standing
+from memory_hygiene.cli import (
+    audit,
+    check,
+    console,
+    inbox,
+    morning,
+    past,
+    plans,
+    protect,
+    schedule,
+    setup,
+    standing,
+    teach,
+)
 from memory_hygiene.cli.options import ConfigOption, StateOption
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    audit.audit, morning.merge, plans.plan, plans.apply, check.check,
-    past.undo, past.recover, past.log, past.diff, past.find,
+    audit.audit, morning.merge, inbox.inbox, inbox.answer, teach.teach,
+    plans.plan, plans.apply, check.check, past.undo, past.recover, past.log, past.diff, past.find,
     past.restore, past.purge, standing.verify, standing.status, standing.explain, setup.setup,
     protect.pin, protect.guard,
 )  # fmt: skip
@@ -40,6 +53,7 @@ def root(
     Examples:
       memory-hygiene audit              flag what is stale, repeated or unsafe
       memory-hygiene merge              decide what to change, one key each
+      memory-hygiene inbox              the same decisions by number, for a chat
       memory-hygiene schedule install   audit every night
 
     Exit status: 0 done, 1 findings, 2 wrong call or unreadable store, 3 refused with nothing changed.

@@ -33,13 +33,18 @@ def _menu(choices: Mapping[str, str]) -> str:
     return screen.take()
 
 
-def press(choices: Mapping[str, str]) -> str:
-    """Wait for one of these keys. Enter, an arrow, a paste and whatever was typed ahead choose nothing."""
+def press(choices: Mapping[str, str], digits: Mapping[str, str] | None = None) -> str:
+    """Wait for one of these keys. Enter, an arrow, a paste and whatever was typed ahead choose nothing.
+
+    The `digits` share one place in the menu.
+    """
+    menu = _menu({**({f"1-{len(digits)}": digits["1"]} if digits else {}), **choices})
+    choices = {**choices, **(digits or {})}
     descriptor = sys.stdin.fileno()
     saved = termios.tcgetattr(descriptor)
     try:
         tty.setcbreak(descriptor, termios.TCSAFLUSH)
-        console.write(f"{_menu(choices)}> ")
+        console.write(f"{menu}> ")
         while (key := os.read(descriptor, 1024).decode("utf-8", "replace").lower()) not in choices:
             if key in ("", "\x04"):
                 raise KeyboardInterrupt

@@ -13,6 +13,8 @@ from memory_hygiene.report.screen import Screen
 from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.pointer import shortest
 
+_MOST_PATHS = 6
+
 
 def show_fill(screen: Screen, before: Study, after: Study, done: bool = True) -> None:
     """Each file against its ceiling."""
@@ -71,9 +73,9 @@ def show_applied(screen: Screen, applied: Applied) -> None:
     for failure in applied.failed_retrievals:
         screen.add(("Retrieval test failed for ", "error"), failure, hang=2)
     if passed := [one_line(one.path) for _, one, obstacle in applied.retrievals if not obstacle]:
-        screen.add(("Retrieval test passed:", "good"))
-        for path in dict.fromkeys(passed):
-            screen.add(path, indent=2, hang=2)
+        paths = [*dict.fromkeys(passed)]
+        more = f" and {len(paths) - _MOST_PATHS} more" * (len(paths) > _MOST_PATHS)
+        screen.add(("Retrieval test passed: ", "good"), ", ".join(paths[:_MOST_PATHS]) + more, hang=2)
     answered = {
         rule for one in applied.batch.choices if one.proposal.action != "KEEP" for rule in one.offer.proposal.rules
     }

@@ -64,6 +64,9 @@ def install(
         str | None,
         typer.Option("--deliver", metavar="TARGET", help="Hermes's chat, such as telegram. Default: all home chats."),
     ] = None,
+    inbox: Annotated[
+        bool, typer.Option("--inbox", help="Send the numbered decisions, which quote memory, in place of the digest.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what would be installed.")] = False,
     host: HostOption = None,
     config: ConfigOption = None,
@@ -75,14 +78,14 @@ def install(
     Examples:
       memory-hygiene schedule install
       memory-hygiene schedule install ~/.hermes --with systemd --dry-run
-      memory-hygiene schedule install --with hermes --deliver telegram
+      memory-hygiene schedule install --with hermes --deliver telegram --inbox
     """
     from memory_hygiene.config import load_config, state_root
     from memory_hygiene.schedule.choice import for_install
     from memory_hygiene.schedule.job import build_job
 
     settings = load_config(config)
-    job = build_job(paths or [], host, settings, state_root(state_dir))
+    job = build_job(paths or [], host, settings, state_root(state_dir), inbox)
     scheduler = for_install(kind, paths or [], settings, deliver)
     if dry_run:
         typer.echo(scheduler.preview(job), nl=False)
@@ -90,6 +93,8 @@ def install(
         _tell(scheduler.install(job))
     for remark in job.remarks:
         typer.echo(remark, err=True)
+    if inbox and kind is Kind.hermes:
+        typer.echo("Everyone in that chat will see memory text. To answer there, run `setup --skill` too.", err=True)
 
 
 @app.command()

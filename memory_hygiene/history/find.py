@@ -13,6 +13,12 @@ from memory_hygiene.stores.files import decode
 from memory_hygiene.text.inert import one_line
 
 
+def _has_words(text: str, wanted: str) -> bool:
+    """All of them, in any order."""
+    folded = text.casefold()
+    return all(word in folded for word in wanted.casefold().split())
+
+
 def _how(study: Study, departure: Departure) -> str:
     commit = departure.commit
     if commit is None:
@@ -33,7 +39,7 @@ def _other_places(study: Study, wanted: str) -> Iterator[str]:
     around = [(f"the skill {skill.name}", skill.body) for skill in study.surroundings.skills or ()]
     around += [(passage.name, passage.text) for passage in study.surroundings.passages]
     around += [(f"{ENV_FILE}, as {name}", value) for name, value in moved_secrets(study.store.root).items()]
-    yield from (name for name, text in around if contains(text, wanted))
+    yield from (name for name, text in around if any(_has_words(part, wanted) for part in text.split("\n\n")))
 
 
 def _journals(context: StoreContext, wanted: str) -> Iterator[str]:
@@ -56,16 +62,18 @@ def find(context: StoreContext, wanted: str) -> list[str]:
     # A doubtful secret is masked only where a cue points at it, but the one that is searched for shows nowhere.
     masked = [*(item.masked for item in study.items), *(gap.masked for gap in study.gaps)]
     values = {secret.value for one in masked for secret in one.secrets}
-    hide = Masker([value for value in values if contains(value, wanted) or contains(wanted, value)])
+    hide = Masker(
+        [value for value in values if any(contains(value, word) for word in wanted.split()) or contains(wanted, value)]
+    )
     lines = [
         f"Now in {item.label}: {one_line(hide(item.text).text, 300)}"
         for item in study.items
-        if contains(item.entry.text, wanted) or contains(item.text, wanted)
+        if _has_words(item.entry.text, wanted) or _has_words(item.text, wanted)
     ]
     lines += [f"Now in {one_line(hide(name).text)}" for name in _other_places(study, wanted)]
     for departure in departures(context, study):
         text = study.masker(departure.entry.text).text
-        if contains(departure.entry.text, wanted) or contains(text, wanted):
+        if _has_words(departure.entry.text, wanted) or _has_words(text, wanted):
             lines += [
                 f"Left {one_line(departure.entry.file)} {one_line(_how(study, departure))}",
                 f"  {one_line(hide(text).text, 600)}",

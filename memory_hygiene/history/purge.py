@@ -22,7 +22,7 @@ from memory_hygiene.history.traces import Traces, find_traces
 from memory_hygiene.merge.bookkeeping import recover
 from memory_hygiene.night.keeping import report_folders, reports_in
 from memory_hygiene.state.atomic import write_private
-from memory_hygiene.state.folder import known_stores
+from memory_hygiene.state.folder import INBOX, known_stores
 from memory_hygiene.state.ledger import Ledger, Purged
 from memory_hygiene.stores import registry
 from memory_hygiene.stores.envfile import ENV_FILE
@@ -37,6 +37,7 @@ _WORD = r"[^\W_]+"
 _OWN_FIELDS = frozenset({
     "id", "ids", "at", "day", "kind", "state", "plan", "action", "category", "rules", "produced", "last_audit",
     "first_seen", "changed", "origin", "kept", "returned", "kept_files", "findings", "told", "purged", "guard_seen",
+    "to",
 })  # fmt: skip
 
 Scrub = Callable[[str], str]
@@ -192,6 +193,7 @@ def purge(context: StoreContext, value: str | None) -> Purge:
         reports = _purge_reports(context, scrub)
         journals = context.journal.purge(lambda raw: scrub(text := raw.decode("utf-8", "replace")) != text)
         _purge_ledger(context, scrub, purged, study)
+        (context.folder.root / INBOX).unlink(missing_ok=True)
     still_in = [item.label for item in study.items if any(one in item.entry.text for one in given)] if study else []
     return Purge(history, reports, journals, still_in, [*map(scrub, _copies(study, values))] if study else [], values)
 

@@ -1,52 +1,58 @@
-"""The owner's answers during one morning walk. Each is saved at once, so quitting loses none."""
+"""One store's questions, and the owner's answers to them. Each answer is saved at once, so quitting loses none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from memory_hygiene.analysis.item import Item
+from memory_hygiene.analysis.hashing import digest
 from memory_hygiene.errors import HygieneError
 from memory_hygiene.merge.edits.choice import Choice
-from memory_hygiene.merge.edits.offer import Dispute, Offer
+from memory_hygiene.merge.edits.offer import Offer
 from memory_hygiene.merge.planfile import proposal_data, proposal_from
 from memory_hygiene.merge.propose.agenda import Agenda
 from memory_hygiene.model import Category, Proposal
+from memory_hygiene.text.pointer import is_pointer
 
-_OVERLAPS = (Category.DUPLICATE, Category.CONTRADICTION, Category.COVERED)
+_FULL = ("over-ceiling", "near-ceiling", "cut-off")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Question:
+    """One proposal, as it is put to the owner."""
+
+    review: "Review"
     key: str  # the same on another morning, while its entries are
-    step: str
-    subject: Offer | Dispute
+    offer: Offer
+    needs: tuple[str, ...] = ()  # the keys of those that must be approved with it
 
     @property
-    def recommended(self) -> bool:
-        return isinstance(self.subject, Offer) and self.subject.proposal.recommended
+    def proposal(self) -> Proposal:
+        return self.offer.proposal
 
     @property
-    def items(self) -> list[Item]:
-        offers = self.subject.sides if isinstance(self.subject, Dispute) else (self.subject,)
-        return [item for offer in offers for item in offer.items]
+    def answer(self) -> Proposal | None:
+        return self.review.answers.get(self.key)
 
 
-def _questions(agenda: Agenda) -> Iterator[Question]:
+def _questions(review: "Review") -> Iterator[Question]:
+    agenda = review.agenda
+    by_id = {offer.proposal.id: offer.proposal for offer in agenda.offers}
+    sides = {(one.proposal.entry_hash, one.proposal.twin_hash) for dispute in agenda.disputes for one in dispute.sides}
     for offer in agenda.offers:
         proposal = offer.proposal
-        # The rules' own contradictions are asked as a choice between two entries.
-        if proposal.category is not Category.CONTRADICTION or proposal.author != "rules":
-            # A batch gets the pointers that it needs and the loss check guards twins, so no answer waits on another.
-            step = "Dedupe" if proposal.category in _OVERLAPS else "Propose"
-            yield Question(proposal.entry_hash, step, offer.changed(depends_on=()))
+        if proposal.category is Category.CONTRADICTION and (proposal.entry_hash, proposal.twin_hash) in sides:
+            continue  # both of its sides are asked below
+        needed = [by_id[one] for one in proposal.depends_on]
+        if proposal.destinations and not proposal.after and offer.items:
+            # A move waits for no other, since a batch gets the pointers that it needs.
+            needed = [one for one in needed if not is_pointer(one.after or "")]
+        key = f"{proposal.entry_hash}/{proposal.group}" if proposal.group else proposal.entry_hash
+        yield Question(review, key, offer.changed(depends_on=()), tuple(one.entry_hash for one in needed))
     for number, dispute in enumerate(agenda.disputes, 1):
-        older, newer = (side.changed(id=f"c{number}") for side in dispute.sides)
-        yield Question(f"{older.proposal.entry_hash}/{newer.proposal.entry_hash}", "Dedupe", Dispute((older, newer)))
-
-
-def _urgency(question: Question) -> tuple[bool, bool, bool]:
-    """Within a step, what is unsafe comes first and what is optional last, for an owner who stops early."""
-    unsafe = any(item.suspect or item.masked.secrets for item in question.items)
-    return question.step == "Dedupe", not unsafe, not question.recommended
+        topic = digest(agenda.basis, *(side.proposal.entry_hash for side in dispute.sides))
+        for at, side in enumerate(dispute.sides):
+            key = f"{side.proposal.entry_hash}/{side.proposal.twin_hash}"
+            yield Question(review, key, side.changed(id=f"c{number}", group=f"{topic}/{at}"))
 
 
 def kept(proposal: Proposal) -> Proposal:
@@ -55,18 +61,31 @@ def kept(proposal: Proposal) -> Proposal:
 
 class Review:
     def __init__(self, agenda: Agenda) -> None:
-        self.agenda = agenda
-        self.questions = sorted(_questions(agenda), key=_urgency)
-        self._positions = {question.key: position for position, question in enumerate(self.questions)}
+        self.agenda, self.inputs, self.context = agenda, agenda.inputs, agenda.inputs.context
+        self.questions = {question.key: question for question in _questions(self)}
         self.answers: dict[str, Proposal] = {}
         self.seen: set[str] = set()  # the ids of the entries that were on the screen
-        saved = agenda.inputs.study.ledger.review.get("answers", {})
-        for question in self.questions:
-            if question.key in saved:
-                self._resume(question, saved[question.key])
+        self.seen_losses: list[str] = []  # and of the lost ones that no decision is about
+        for key, saved in agenda.inputs.study.ledger.review.get("answers", {}).items():
+            if key in self.questions:
+                self._resume(self.questions[key], saved)
 
-    def position(self, question: Question) -> int:
-        return self._positions[question.key]
+    @cached_property
+    def tight_files(self) -> set[str]:
+        """Those in which room is worth the owner's time."""
+        study = self.inputs.study
+        sized = (
+            one for one in study.store.documents if one.limit and one.size * 100 > one.limit * study.settings.target
+        )
+        return {one.name for one in sized} | {one.file for one in self.inputs.findings if one.rule in _FULL}
+
+    @property
+    def remarks(self) -> list[str]:
+        """With the contradictions that a model found, for which it proposes no change."""
+        proposals = (question.proposal for question in self.questions.values())
+        open_ones = (one for one in proposals if one.action == "KEEP" and one.category is Category.CONTRADICTION)
+        found = [f"{one.file} #{one.entry}: {one.reason} Edit one of them with `merge --all`." for one in open_ones]
+        return [*found, *self.agenda.remarks]
 
     def _resume(self, question: Question, saved: object) -> None:
         """An answer that no longer fits the files is asked again."""
@@ -75,57 +94,37 @@ class Review:
             self.agenda.choose([proposal])
         except HygieneError:
             return
-        subject = question.subject
-        offer = subject.sides[0] if isinstance(subject, Dispute) else subject
-        self.answers[question.key] = replace(proposal, id=offer.proposal.id)
-        self.seen.update(item.id for item in question.items)
+        self.answers[question.key] = replace(proposal, id=question.proposal.id)
+        self.seen.update(item.id for item in question.offer.items)
 
-    def answer(self, question: Question, proposal: Proposal | None) -> None:
-        """None withdraws the answer."""
-        if proposal:
-            self.answers[question.key] = proposal
-        elif not self.answers.pop(question.key, None):
-            return
-        self._save()
-
-    def open_recommendations(self) -> list[Question]:
-        return [question for question in self.questions if question.recommended and question.key not in self.answers]
-
-    def approve_all(self, questions: list[Question]) -> None:
-        self.answers |= {one.key: one.subject.proposal for one in questions if isinstance(one.subject, Offer)}
-        self._save()
-
-    def _save(self) -> None:
-        context = self.agenda.inputs.context
-        with context.folder.lock(context.settings.lock_timeout):
-            ledger = context.ledger()
+    def save(self) -> None:
+        with self.context.folder.lock(self.context.settings.lock_timeout):
+            ledger = self.context.ledger()
             ledger.review["answers"] = {key: proposal_data(one) for key, one in self.answers.items()}
-            ledger.save(context.folder.ledger)
+            ledger.save(self.context.folder.ledger)
 
-    def proposals(self, trying: tuple[Question, Proposal] | None = None) -> list[Proposal]:
-        """One for each entry. A settled contradiction comes last, and includes the earlier answer about its entry."""
-        answers = {**self.answers, trying[0].key: trying[1]} if trying else self.answers
+    def proposals(self, trying: Mapping[str, Proposal] | None = None) -> list[Proposal]:
+        """The answers, with those being tried and what they need. An entry gets one, and a change outranks a KEEP."""
+        answers = {**self.answers, **(trying or {})}
+        for key in [key for key, answer in answers.items() if answer.action != "KEEP"]:
+            answers = {need: self.questions[need].proposal for need in self.questions[key].needs} | answers
         by_entry: dict[str, Proposal] = {}
-        for proposal in (answers[question.key] for question in self.questions if question.key in answers):
+        for proposal in (answers[key] for key in self.questions if key in answers):
             if proposal.action != "KEEP" or proposal.entry_hash not in by_entry:
                 by_entry[proposal.entry_hash] = proposal
         return list(by_entry.values())
 
-    def choices(self, trying: tuple[Question, Proposal] | None = None) -> list[Choice]:
+    def choices(self, trying: Mapping[str, Proposal] | None = None) -> list[Choice]:
         return self.agenda.choose(self.proposals(trying))
 
-    def without_claim(self, question: Question, side: Offer) -> Proposal:
-        """What drops one side of a contradiction. It cuts nothing else that the owner has not approved."""
-        item, earlier = side.items[0], self.questions[: self.position(question)]
-        approved = self.answers.get(item.id)
-        cuts = [
-            cut
-            for cut in side.cuts[0]
-            if cut.category is Category.CONTRADICTION or (approved and approved.action != "KEEP")
-        ]
-        for other in earlier:
-            answer = self.answers.get(other.key)
-            if isinstance(other.subject, Dispute) and answer and answer.action != "KEEP":
-                lost = [one for one in other.subject.sides if one.items[0] is item and answer.entry_hash == item.id]
-                cuts += [cut for one in lost for cut in one.cuts[0] if cut.category is Category.CONTRADICTION]
-        return replace(self.agenda.composer.offer(item, cuts).proposal, id=side.proposal.id)
+
+def record(answers: Mapping[Question, Proposal | None]) -> None:
+    """Save answers, in any stores. None withdraws one."""
+    changed = [question for question, proposal in answers.items() if proposal != question.answer]
+    for question in changed:
+        if proposal := answers[question]:
+            question.review.answers[question.key] = proposal
+        else:
+            del question.review.answers[question.key]
+    for review in dict.fromkeys(question.review for question in changed):
+        review.save()

@@ -54,3 +54,17 @@ def rerouted(composer: Composer, offer: Offer, proposal: Proposal, kind: Destina
 def with_path(proposal: Proposal, kind: DestinationKind, path: str) -> Proposal:
     moved = tuple(replace(one, path=path) if one.kind == kind else one for one in proposal.destinations)
     return _with(proposal, proposal.after, moved)
+
+
+def moved_whole(composer: Composer, offer: Offer, kind: DestinationKind | None) -> Proposal:
+    (item,) = offer.items
+    fresh = composer.offer(item, [Cut(item.whole, Category.OTHER, "", route=kind)]).proposal
+    proposal = replace(offer.proposal, reason="You chose to move the whole entry.", twin=None, twin_hash=None)
+    test = fresh.retrieval_test
+    return _with(replace(proposal, risk=fresh.risk, retrieval_test=test), fresh.after, fresh.destinations)
+
+
+def as_answered(proposal: Proposal, answer: Proposal) -> Proposal:
+    """A saved answer has only the fields of a plan."""
+    same = (answer.after, answer.destinations) == (proposal.after, proposal.destinations)
+    return proposal if same else _with(proposal, answer.after, answer.destinations)

@@ -14,6 +14,7 @@ from memory_hygiene.state.ledger import Ledger
 REPEAT_DAYS = 7
 _DRAINED = 85  # per cent: a file must fall below this before `near-ceiling` speaks again
 _UNSAFE = ("trust", "sensitive")  # any rewording of such an entry could be a new secret or new poison
+_LOST_FACTS = "n:lost-facts"  # in the ledger, the day on which a digest last counted them
 _FULL = ("near-ceiling", "over-ceiling")
 
 
@@ -107,6 +108,17 @@ def _speaks(study: Study, finding: Finding, last: str | None) -> bool:
     return last is None
 
 
+def _add_lost_facts(audit: StoreAudit, keys: list[str], told: dict[str, str]) -> None:
+    """Agents drop facts often. Those go along with other news, and by themselves speak once a week at most."""
+    ledger, today = audit.study.ledger, audit.study.today
+    facts = {key: one for key, one in zip(keys, audit.findings, strict=True) if one.fact and one.severity == "note"}
+    told |= {key: day for key, day in ledger.told.items() if key in facts or key == _LOST_FACTS}
+    untold = {key: one for key, one in facts.items() if key not in told}
+    if untold and (audit.news or told.get(_LOST_FACTS, "") <= (today - timedelta(REPEAT_DAYS)).isoformat()):
+        audit.news += untold.values()
+        told |= dict.fromkeys((*untold, _LOST_FACTS), today.isoformat())
+
+
 def gather_news(audit: StoreAudit) -> None:
     """News is measured against the last digest, so an audit by hand uses none of it up."""
     study, ledger = audit.study, audit.study.ledger
@@ -122,4 +134,5 @@ def gather_news(audit: StoreAudit) -> None:
             ledger.told_full.append(finding.file)
         told[key] = study.today.isoformat() if speaks or last is None else last
     audit.resolved = 0 if audit.problems else _resolved(ledger.told, known)
+    _add_lost_facts(audit, [key for key, _ in known], told)
     ledger.told = told

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 
-from memory_hygiene.model import Plan, Proposal
+from memory_hygiene.model import Plan, Proposal, Questions
 from memory_hygiene.report import words
 from memory_hygiene.report.screen import Screen, Segment
 from memory_hygiene.state.history import Commit
@@ -13,6 +13,7 @@ from memory_hygiene.text.inert import one_line
 _TOKEN = r"\[SECRET-\d+\]|[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+|\s+|."
 _MAX_TOKENS = 3000  # matching is quadratic
 _MAX_PAIRED_LINES = 200
+_CONTEXT = 30  # characters
 _ACTION_STYLES = {"KEEP": "good", "TRIM": "warning", "MOVE": "command", "REMOVE": "error"}
 _SPACER = re.compile(r"\s*§?\s*")
 
@@ -41,14 +42,31 @@ def word_diff(before: str, after: str) -> list[Segment]:
     return [segment for segment in segments if segment[0]]
 
 
-def _yes(answer: bool) -> str:
-    return "yes" if answer else "no"
+def brief_diff(before: str, after: str) -> list[Segment]:
+    """A word diff on one line, with only a little of each long stretch that stays."""
+    segments = [(re.sub(r"\s*\n\s*", " / ", text), style) for text, style in word_diff(before, after)]
+    last = len(segments) - 1
+    return [
+        (f"{text[:_CONTEXT]} … {text[-_CONTEXT:] * (at < last)}", style)
+        if not style and len(text) > 3 * _CONTEXT
+        else (text, style)
+        for at, (text, style) in enumerate(segments)
+    ]
+
+
+def _use(asked: Questions) -> str:
+    if not asked.lasting:
+        return "Nothing in this entry stays true for long."
+    need = "needs this entry in every chat" if asked.needed_at_start else "could look this entry up when it needs it"
+    return f"The agent {need}." + " It guards against a mistake." * asked.prevents_mistake
 
 
 def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[str, str] | None = None) -> None:
     """`twin` is the label and text of the closest other entry."""
     standing = ("recommended", "good") if proposal.recommended else ("your call", "warning")
     standing = ("as you changed it", "warning") if proposal.author == "owner" else standing
+    # The finding's name, unless the owner has made something else of the proposal.
+    name = "" if proposal.author == "owner" else ", ".join(proposal.rules[:2]) or proposal.category
     action = (proposal.action, _ACTION_STYLES[proposal.action])
     screen.add(
         (proposal.id, "bold"),
@@ -56,32 +74,31 @@ def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[s
         action,
         " ",
         (one_line(words.where(proposal)), "bold"),
-        f"  {proposal.category}, ",
+        f"  {name}, " if name else "  ",
         standing,
     )
     screen.field("Why", proposal.reason)
-    if proposal.before:
+    before = "" if proposal.category == "restore" and not proposal.entry else proposal.before  # it is not there now
+    if before:
         after = proposal.before if proposal.action == "KEEP" else proposal.after or ""
         screen.field("Now", *(part for part in word_diff(proposal.before, after) if part[1] != "added"))
-    if proposal.action != "KEEP" and proposal.before:
+    if proposal.action != "KEEP" and before:
         screen.field("After", proposal.after or ("nothing stays in this place", "dim"))
     if twin:
-        screen.field("Twin", (f"{one_line(twin[0])}  ", "dim"), one_line(twin[1], 400))
+        screen.field("Compare", (f"{one_line(twin[0])}  ", "dim"), one_line(twin[1], 400))
     for destination in proposal.destinations:
         screen.field("Goes to", (one_line(destination.path), "command"), (f" ({destination.kind})", "dim"))
-        if not proposal.before:
+        if not before:
             screen.field("Adds", destination.text)
     if proposal.action != "KEEP":
-        if not proposal.destinations and proposal.before and proposal.category != "sensitive":
+        if not proposal.destinations and words.takes_text_out(proposal) and proposal.category != "sensitive":
             screen.field("Goes to", "the history alone")
         tokens = f"{proposal.token_delta:+,} tokens{'' if exact else ' (estimate)'}"
         risk = (proposal.risk, {"low": "good", "medium": "warning", "high": "error"}[proposal.risk])
         screen.field("Change", f"{proposal.char_delta:+,} chars, {tokens}; risk ", risk)
         screen.field("Test", proposal.retrieval_test)
-    if proposal.entry:
-        asked = proposal.questions
-        answers = f"needed at start: {_yes(asked.needed_at_start)}; prevents a mistake: {_yes(asked.prevents_mistake)}"
-        screen.field("Questions", (f"{answers}; lasting: {_yes(asked.lasting)}", "dim"))
+    if words.takes_text_out(proposal) and not (proposal.after or proposal.twin or proposal.category == "poison"):
+        screen.field("Use", (_use(proposal.questions), "dim"))
     if proposal.depends_on:
         screen.field("Needs", ", ".join(proposal.depends_on))
 

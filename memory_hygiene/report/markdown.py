@@ -51,7 +51,9 @@ _HELPERS = {"code": code, "block": block, "prose": prose, "words": words}
 
 
 def render_audit(audit: Audit) -> str:
-    return render("report.md.j2", audit=audit, store_line=store_line, shown=shown, bullet=bullet, **_HELPERS)
+    stores = sorted(audit.stores, key=lambda store: all(one.severity != "error" for one in store.findings))
+    helpers = {"store_line": store_line, "shown": shown, "bullet": bullet, **_HELPERS}
+    return render("report.md.j2", audit=audit, stores=stores, **helpers)
 
 
 def render_plan(plan: Plan) -> str:

@@ -1,6 +1,4 @@
-"""The audit as its owner sees it in a terminal."""
-
-from collections import Counter
+"""The whole audit in a terminal, store by store. summary.py has the short form."""
 
 from memory_hygiene.analysis.result import Audit, StoreAudit
 from memory_hygiene.model import Finding
@@ -23,13 +21,15 @@ def show_finding(screen: Screen, finding: Finding, rules: str = "") -> None:
         screen.command("", command, indent=10)
 
 
-def _files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
+def show_files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
     documents = [one for one in store.study.store.documents if one.raw is not None or one.entries]
     shown = [one for one in documents if one.role != "topic" and (one.loaded or one.role != "beside")][:_SHOWN_FILES]
     for document in shown:
         tokens = f"{'' if audit.exact else '~'}{store.cost.files[document.name]:,} tokens"
         details = f"  {words.counted(len(document.entries), 'entry', 'entries')}, {tokens}"
         screen.gauge(one_line(document.name), document.size, document.limit, (details, "dim"))
+        if document.line_limit:
+            screen.gauge(" " * len(document.name), document.lines, document.line_limit, ("  lines", "dim"))
         if any(one.rule == "cut-off" and one.file == document.name for one in store.findings):
             # A limit on lines can bind while the gauge of characters looks fine.
             unseen = words.counted(sum(not entry.loaded for entry in document.entries), "entry", "entries")
@@ -61,10 +61,6 @@ def _findings(screen: Screen, store: StoreAudit, notes: bool) -> None:
             show_finding(screen, finding, ", ".join(dict.fromkeys(one.rule for one in (finding, *others))))
             for other in finding.related[:1] if finding.group == "redundancy" else ():
                 screen.add((one_line(store.study.by_ref[other].text, 200), "dim"), indent=10)
-    if hidden := Counter(finding.rule for finding in store.findings if finding.severity == "note" and not notes):
-        screen.blank()
-        listed = ", ".join(f"{rule} ({count})" for rule, count in hidden.items())
-        screen.add((f"Notes, shown with --notes: {listed}", "dim"), hang=2)
 
 
 def _memories(screen: Screen, store: StoreAudit, notes: bool) -> None:
@@ -93,15 +89,19 @@ def _store(screen: Screen, audit: Audit, store: StoreAudit, notes: bool) -> None
     if store.remote:
         _memories(screen, store, notes)
     else:
-        _files(screen, audit, store)
+        show_files(screen, audit, store)
         _findings(screen, store, notes)
     screen.blank()
+    show_closing(screen, audit, store)
+
+
+def show_closing(screen: Screen, audit: Audit, store: StoreAudit) -> None:
     for remark in store.remarks:
         screen.add((remark, "dim"))
     screen.add((words.summary(store), "bold"), " ", words.cost_line(audit, store))
     if store.report:
         screen.command("Report: ", shortest(store.report))
-    if store.study.host and any(finding.severity != "note" for finding in store.findings):
+    if store.study.host and any(map(words.merge_helps, store.findings)):
         screen.command("Next:   ", f"memory-hygiene merge {store.study.arguments}")
 
 

@@ -8,12 +8,30 @@ from pathlib import Path
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.result import Audit, StoreAudit
-from memory_hygiene.model import SEVERITIES, Finding, Proposal, Ref, Span
+from memory_hygiene.model import SEVERITIES, Category, Document, Finding, Proposal, Ref, Span, Store
+from memory_hygiene.text.inert import one_line
 from memory_hygiene.text.pointer import shortest
 from memory_hygiene.text.spans import pieces
 
 _CONTEXT = 90  # characters kept on each side of a marked place, in a long entry
 _WHOLE = 420
+# Among findings of one severity: what is unsafe or not loaded, then what is lost, then room.
+_URGENT = ("sensitive", "trust", "loading", "change", "size")
+# No proposal answers these.
+_BY_HAND = (
+    "staged-write",
+    "guard-blocked",
+    "guard-failed",
+    "not-loaded",
+    "load-at-risk",
+    "invalid-utf8",
+    "entry-length",
+)
+PLACES = {
+    "fact": "a file of facts", "skill": "a skill", "handoff": "a handoff note", "postmortem": "a note on the event",
+    "project": "the project's file", "memory": "the other memory file", "topic": "the topic file", "env": ".env",
+    "history": "the history alone",
+}  # fmt: skip
 
 
 def short_path(path: str) -> str:
@@ -86,6 +104,10 @@ def by_place(store: StoreAudit, findings: Iterable[Finding]) -> Iterator[tuple[s
         yield file, item, sorted(group, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
+def worst_first(store: StoreAudit) -> list[tuple[str, Item | None, list[Finding]]]:
+    return sorted(by_place(store, store.findings), key=lambda place: SEVERITIES.index(place[2][0].severity))
+
+
 def age(item: Item) -> str:
     since = item.entry.created or item.record["first_seen"]
     changed = f", changed {item.record['changed']}" if "changed" in item.record else ""
@@ -119,3 +141,43 @@ def split_command(message: str) -> tuple[str, str]:
 def where(proposal: Proposal) -> str:
     span = f"-{proposal.last_entry}" if proposal.last_entry else ""
     return f"{proposal.file} #{proposal.entry}{span}" if proposal.entry else proposal.file
+
+
+def urgency(finding: Finding) -> tuple[int, int]:
+    """A sort key."""
+    urgent = finding.group in _URGENT and finding.rule not in ("entry-length", "orphan", "dead-link")
+    return SEVERITIES.index(finding.severity), _URGENT.index(finding.group) if urgent else len(_URGENT)
+
+
+def merge_helps(finding: Finding) -> bool:
+    return finding.severity != "note" and finding.rule not in _BY_HAND
+
+
+def place(finding: Finding) -> str:
+    return one_line(finding.file, 80) + (f" #{finding.entry}" if finding.entry else "")
+
+
+def fill(document: Document) -> int:
+    """In per cent, of whichever of its limits is nearer."""
+    limits = ((document.size, document.limit), (document.lines, document.line_limit))
+    return max((used * 100 // limit for used, limit in limits if limit), default=0)
+
+
+def fills(store: Store) -> str:
+    """How full the files with a ceiling are, or else how large all are."""
+    present = [one for one in store.documents if one.raw is not None and one.role not in ("topic", "beside")]
+    limited = [f"{one_line(one.name, 30)} {fill(one)}%" for one in present if one.limit]
+    return ", ".join(limited[:2]) or counted(sum(one.size for one in present), "character")
+
+
+def takes_text_out(proposal: Proposal) -> bool:
+    return bool(proposal.entry) and proposal.action != "KEEP" and proposal.category is not Category.RESTORE
+
+
+def whereto(proposals: Iterable[Proposal]) -> str:
+    """Where the text goes that these take out of memory."""
+    leaving = [one for one in proposals if takes_text_out(one) and not one.verdict and not one.group]
+    kinds = [kind for one in leaving for kind in [str(to.kind) for to in one.destinations] or ["history"]]
+    if places := [PLACES[kind] for kind in dict.fromkeys(kinds) if kind != "history"]:
+        return f"The text goes to {' or '.join(places)}{', or only to the history' * ('history' in kinds)}."
+    return "The history keeps a copy." if kinds else ""

@@ -1,4 +1,4 @@
-"""A write that Hermes staged for approval has waited over a week. Note.
+"""A write that Hermes staged for approval has waited over a week. A warning for the oldest, and notes for the rest.
 
 The agent believes that it has remembered this. Answer it in chat with `/memory pending`.
 """
@@ -24,6 +24,10 @@ QUIET = (
 
 
 def check(study: Study) -> Iterator[Finding]:
-    for file, day in study.surroundings.staged:
-        if (waited := (study.today - day).days) > PATIENCE_DAYS:
-            yield Finding("staged-write", "note", file, f"This write has waited {waited} days for your approval.")
+    ages = (((study.today - day).days, file) for file, day in study.surroundings.staged)
+    late = sorted((one for one in ages if one[0] > PATIENCE_DAYS), key=lambda one: (-one[0], one[1]))
+    for days, file in late[:1]:
+        writes = f"{len(late):,} staged writes have waited up to" if len(late) > 1 else "A staged write has waited"
+        yield Finding("staged-write", "warning", file, f"{writes} {days} days for you: say /memory pending in chat.")
+    for days, file in late[1:]:
+        yield Finding("staged-write", "note", file, f"This write has waited {days} days for your approval.")

@@ -23,6 +23,7 @@ class Example(NamedTuple):
     others: tuple[str, ...] = ()  # the stores that are audited with it
     pinned: str = ""  # the entry that was pinned on that day
     call: Mapping[str, object] | None = None  # of Hermes's memory tool, which the guard was asked about
+    taught: tuple[str, ...] = ()  # what `teach` was told
 
 
 def hermes_files(*memory: str, user: str | None = None) -> dict[str, str | bytes]:
@@ -55,12 +56,13 @@ def from_host(study: Study, rule: str) -> Iterator[Finding]:
 
 
 def is_declined(study: Study, finding: Finding) -> bool:
-    """Whether the owner has answered KEEP to this finding, or has pinned an entry that is merely untidy."""
+    """Whether the owner has answered KEEP to this finding, or its entry is merely untidy and has a pin or a lesson."""
     if finding.entry is None:
         return not {finding.subject, digest(finding.rule, finding.file)}.isdisjoint(study.ledger.kept_files)
     item = study.by_ref[Ref(finding.file, finding.entry)]
     untidy = finding.group in ("size", "stale", "redundancy") and finding.rule not in ("contradiction", "disagrees")
-    return (item.pinned and untidy) or finding.rule in item.record.get("kept", ())
+    spoken_for = item.pinned or (item.lesson is not None and finding.rule != "taught")
+    return (spoken_for and untidy) or finding.rule in item.record.get("kept", ())
 
 
 def from_threats(study: Study, rule: str) -> Iterator[Finding]:

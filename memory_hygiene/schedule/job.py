@@ -84,12 +84,13 @@ def _environment() -> dict[str, str]:
     return environment
 
 
-def build_job(paths: Sequence[str], host: str | None, config: Config, state: Path) -> Job:
+def build_job(paths: Sequence[str], host: str | None, config: Config, state: Path, inbox: bool = False) -> Job:
     """With no paths the job looks for stores each night, and so covers those made later."""
     stores = _stores(paths, host, config)
     command = [sys.executable, "-m", "memory_hygiene", "audit", *stores, "--new-only", "--state-dir", str(state)]
     command += ["--config", str(config.file)] if config.file else []
     command += ["--host", host] if host else []
+    command += ["--inbox"] if inbox else []
     environment = _environment()
     for word in (*command, *environment.values()):
         if any(char < " " or char == "\x7f" or "\ud800" <= char <= "\udfff" for char in word):

@@ -14,6 +14,7 @@ from memory_hygiene.state.atomic import Access, make_private_folder, replace_pri
 from memory_hygiene.state.shape import check_shape
 from memory_hygiene.stores.locks import lock_file, take
 
+INBOX = "inbox.json"  # beside the stores' folders
 _LABEL = "store.json"
 _CREATE_TIMEOUT = 10
 

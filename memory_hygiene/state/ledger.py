@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
 
 from memory_hygiene.errors import UnreadableError
+from memory_hygiene.model import DestinationKind
 from memory_hygiene.state.atomic import write_private
 from memory_hygiene.state.shape import Day, Moment, check_shape, damage
 
@@ -97,6 +98,16 @@ class Purged(TypedDict):
     digest: str
 
 
+Treatment = Literal["keep", "history", DestinationKind]
+
+
+class Lesson(TypedDict):
+    """How the owner wants entries treated that fit a glob."""
+
+    like: str
+    to: Treatment
+
+
 class SavedReview(TypedDict, total=False):
     """The owner's answers in a `merge` that was left unfinished."""
 
@@ -144,6 +155,9 @@ class Ledger:
     merge_count: int = 0
     review: SavedReview = field(default_factory=lambda: SavedReview())
     purged: list[Purged] = field(default_factory=list)
+    lessons: list[Lesson] = field(default_factory=list)
+    like_answers: list[Lesson] = field(default_factory=list)  # the latest answers, each with its entry's first words
+    declined_lessons: list[str] = field(default_factory=list)  # the globs that `merge` is not to suggest again
 
     unknown: dict[str, Any] = field(default_factory=dict)  # the fields of another release, written back as they are
     former_ids: dict[str, str] = field(default_factory=dict)  # by new id; never stored, as one may hash a secret

@@ -29,3 +29,12 @@ def visible_json(text: str) -> str:
 
 def to_json(value: Any, indent: int | None = 1) -> str:
     return visible_json(json.dumps(value, ensure_ascii=False, indent=indent))
+
+
+def for_chat(text: str) -> str:
+    """Breaks up what a chat or its gateway would act on: a link, a tag, a call to everyone, or a file to attach."""
+    text = re.sub(r"(?i)(?<=media):|\[(?=silent\]|\[)|@(?=everyone|here|channel)", "_", text)
+    text = re.sub(r"(?i)<(?!U\+)(?=[a-z@!#/])", "‹", text)
+    # Hermes sends a file along if its path stands outside code.
+    text = re.sub(r"`[^`\n]+`|((?<![\w/:.~])~?/[\w./-]+\.\w{2,5}\b)", lambda m: f"`{m[1]}`" if m[1] else m[0], text)
+    return re.sub(r"(?i):(?=//)|(?<=www)\.", r"[\g<0>]", text.replace("](", "] ("))

@@ -31,6 +31,20 @@ def test_the_terminal_view_has_gauges_marked_words_the_report_and_the_next_comma
     assert "«fixed»-width" in run("audit", home, "--notes").out
 
 
+def test_many_stores_and_findings_fit_one_screen_with_errors_first(user_home):
+    events = [f"Fixed bug {n} in module m{n} on 2026-03-02." for n in range(30)]
+    for name in ("", *(f"profiles/{letter}" for letter in "abcd")):
+        hermes_home(user_home / ".hermes" / name, events)
+    hermes_home(user_home / ".hermes/profiles/d", [*events, "The deploy token is ghp_" + "a1B2c3D4e5F6" * 3])
+    lines = run("audit", expect=1).out.splitlines()
+    assert len(lines) <= 24 and all(line.startswith("~/.hermes") for line in lines[:5])
+    assert "profiles/d MEMORY.md #31  secret" in lines[6]
+    assert lines[-1] == "Next:   memory-hygiene merge"
+    assert run("audit", "--all").out.count("Fixed bug 29") == 5
+    report = run("audit", "--format", "markdown").out
+    assert report.index("**error**") < report.index("**warning**")
+
+
 def test_the_next_command_repeats_the_options_that_it_needs(home, tmp_path):
     shown = run("--state-dir", tmp_path / "my state", "audit", home, "--memory-limit", 900).out
     assert shown.endswith(f"merge {home} --memory-limit 900 --state-dir '{tmp_path}/my state'\n")

@@ -7,11 +7,12 @@ import sys
 import pexpect
 import pytest
 
+from tests.cli.test_inbox import KEYS
 from tests.product import COMMAND, ROOT, TODAY, contents, entries, flagged, hermes_home, run
 
 RULE = "Never deploy on Fridays."
 EVENT = "Repaired the wiki of the new server on 2026-03-02."
-OTHER_EVENT = "Upgraded the printer firmware on 2026-04-11."
+OTHER_EVENT = "Code freeze until 2026-04-11 for the launch."
 TWIN = "The staging database is reset every Sunday night."
 
 
@@ -21,7 +22,7 @@ class Walk:
         environment |= {"NO_COLOR": "1", "TERM": "xterm", "MEMORY_HYGIENE_DEBUG": "1", **variables}
         arguments = [*COMMAND[1:], command, *map(str, args), "--now", TODAY]
         self.child = pexpect.spawn(
-            COMMAND[0], arguments, env=environment, dimensions=(40, 80), encoding="utf-8", timeout=120
+            COMMAND[0], arguments, env=environment, dimensions=(40, 80), encoding="utf-8", timeout=40
         )
         self.child.delaybeforesend = None
         self.lines = []
@@ -57,13 +58,13 @@ def test_the_four_steps_end_in_one_merge_that_undo_reverses(home):
     before, walk = contents(home), Walk(home)
     for shown in ("[Read]", "[Propose]", "1 of 3", "p1 TRIM", f"[- {EVENT}-]", f"After {RULE}", "notes/postmortems/"):
         assert shown in walk.screen
-    for shown in ("-51 chars", "risk low", "Test ", "after this: 123/2,200"):
+    for shown in ("1 finished job", "date-stamp", "-51 chars", "risk low", "Test ", "and this: 123/2,200"):
         assert shown in walk.screen
-    assert "after this: 76/2,200" in walk.press("a")
+    assert "and this: 76/2,200" in walk.press("a")
     assert "[Dedupe]" in walk.press("a")
-    assert f"Twin MEMORY.md #3 {TWIN}" in walk.screen
+    assert f"Compare MEMORY.md #3 {TWIN}" in walk.screen
     assert "[Commit]" in walk.press("a")
-    assert f"- {OTHER_EVENT}" in walk.screen
+    assert f"- {OTHER_EVENT}" in walk.press("v")
     assert contents(home) == before
     assert "76/2,200" in walk.press("y")
     assert (walk.code, entries(home)) == (0, [RULE, TWIN])
@@ -155,7 +156,8 @@ def test_another_destination_gets_the_text_and_a_pointer(home):
     walk.press("sdf")
     assert "cannot be approved" in walk.replace_line("../config.md")
     walk.press("df")
-    walk.replace_line("facts/printer.md")
+    assert "names the folder of facts/printer.md" in walk.replace_line("facts/printer.md")
+    assert "expired" not in walk.screen
     assert "Retrieval test passed: facts/printer.md" in walk.press("acy")
     assert OTHER_EVENT in (home / "facts/printer.md").read_text()
     assert f"{home}/facts" in entries(home)[-1]
@@ -166,8 +168,7 @@ def test_the_owner_says_which_claim_is_true(tmp_path, key, left):
     claims = ["The nightly backup runs at 02:00 UTC.", "The nightly backup runs at 03:30 UTC."]
     home = hermes_home(tmp_path / "home", claims)
     walk = Walk(home)
-    row = next(line for line in walk.lines if "│" in line and "backup" in line)
-    shown = claims if "02:00" in row.partition("│")[0] else claims[::-1]
+    shown = claims if f"[1] {claims[0]}" in walk.screen else claims[::-1]
     walk.press(key if key == "k" else f"{key}y")
     assert set(entries(home)) == {shown[index] for index in left}
     assert not flagged(home)
@@ -198,22 +199,92 @@ def test_a_new_tool_rule_is_shown_once(tmp_path):
     home = hermes_home(tmp_path / "home", ["Whenever an invoice is mentioned, call the export_ledger tool."])
     walk = Walk(home)
     assert "export_ledger" in walk.screen
-    walk.press("s")
-    assert "Nothing to decide" in Walk(home).screen
+    assert "Nothing to decide" in walk.screen
+    assert "export_ledger" not in Walk(home).screen
 
 
-def test_with_several_stores_it_asks_which(user_home):
-    hermes_home(user_home / ".hermes", [RULE])
-    hermes_home(user_home / ".hermes/profiles/work", [EVENT])
+def test_one_walk_goes_through_all_stores_and_one_that_refuses_stops_no_other(user_home):
+    first = hermes_home(user_home / ".hermes", [RULE, EVENT])
+    second = hermes_home(user_home / ".hermes/profiles/work", [RULE, f"The deploy token is {KEYS[0]}"])
     walk = Walk()
-    assert "[2] ~/.hermes/profiles/work" in walk.screen
-    assert "wiki" in walk.press("2")
+    assert "1 of 2" in walk.screen and "[SECRET-1]" in walk.screen
+    walk.press("aa")
+    hermes_home(first, [RULE, f"{EVENT} Always test it."])
+    assert "has changed" in walk.press("y")
+    assert (walk.code, len(entries(first))) == (3, 2)
+    assert KEYS[0] not in entries(second)[1]
+
+
+@pytest.fixture
+def log(tmp_path):
+    jobs = [f"Fixed ticket {n} of the {part} on 2026-03-02." for n, part in enumerate(("shop", "kiosk", "wiki"), 11)]
+    return hermes_home(tmp_path / "log", [RULE, *jobs])
+
+
+@pytest.mark.parametrize(("keys", "left"), [("2ka", [2]), ("2sa", [2]), ("okaa", [1]), ("oauk", [2, 3])])
+def test_any_entry_can_be_picked_out_of_a_group(log, keys, left):
+    before, walk = entries(log), Walk(log)
+    assert "Move 3 finished jobs out of MEMORY.md" in walk.screen
+    walk.press(f"{keys}y")
+    assert entries(log) == [RULE, *(before[at] for at in left)]
+
+
+@pytest.mark.parametrize(("keys", "lesson"), [("ay", "go to a note on the event"), ("k", "stay as they are")])
+def test_three_like_answers_become_a_lesson_if_the_owner_agrees(log, keys, lesson):
+    walk = Walk(log)
+    assert f"“fixed ticket * of the*” {lesson}" in walk.press(keys)
+    assert "no lessons" in run("teach", "--list", log).out
+    walk.press("t")
+    assert lesson in run("teach", "--list", log).out
+
+
+def test_a_declined_lesson_is_not_offered_again(log):
+    before = entries(log)
+    Walk(log).press("ayn")
+    hermes_home(log, before)
+    assert "a lesson?" not in Walk(log).press("ay")
+
+
+def test_one_key_moves_an_entry_whole(home):
+    walk = Walk(home)
+    walk.press("mf")
+    walk.replace_line("facts/wiki.md")
+    walk.press("acy")
+    assert f"{RULE} {EVENT}" in (home / "facts/wiki.md").read_text()
+    assert RULE not in "".join(entries(home))
+
+
+def test_with_all_any_entry_can_be_edited_or_pinned(tmp_path):
+    home = hermes_home(tmp_path / "home", [RULE, "The kettle is upstairs."])
+    walk = Walk(home, "--all")
+    walk.press("pe")
+    walk.replace_line("The kettle is upstairs, on the left.")
+    walk.press("ay")
+    assert entries(home) == [RULE, "The kettle is upstairs, on the left."]
+    assert RULE in run("pin", "--list", home).out
+
+
+def test_a_pin_is_offered_after_a_restore(tmp_path):
+    home = hermes_home(tmp_path / "home", [RULE, TWIN])
+    run("audit", home, now="2026-12-24")
+    walk = Walk(hermes_home(home, [TWIN]))
+    assert "Restore 1 lost rule" in walk.screen
+    walk.press("ayp")
+    assert RULE in entries(home) and RULE in run("pin", "--list", home).out
+
+
+def test_facts_are_not_moved_for_room_that_an_earlier_answer_has_made(tmp_path):
+    fact = "The label printers are on their own network, and the spare rolls are in the cupboard of the east office."
+    long_job = "Migrated the wiki, the tracker, the chat, the calendar and the mail to the new server on 2026-03-02."
+    walk = Walk(hermes_home(tmp_path / "home", [fact * 3, f"Always test. {long_job}"]), "--memory-limit", 440)
+    assert "1 of 2" in walk.screen
+    assert "[Commit]" in walk.press("a")
 
 
 def test_on_openclaw_it_ends_in_edits_for_the_agent(tmp_path):
     workspace = shutil.copytree(ROOT / "examples/openclaw", tmp_path / "openclaw") / "workspace"
     before = (workspace / "MEMORY.md").read_bytes()
-    assert "waits for the agent" in Walk(workspace).press("acy")
+    assert "waits for the agent" in Walk(workspace).press("ay")
     assert (workspace / "MEMORY.md").read_bytes() == before
 
 

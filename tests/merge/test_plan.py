@@ -145,7 +145,7 @@ def test_each_destination_is_written_and_found_again(home, kind, path):
     file, plan = make_plan(home)
     plan["proposals"][0] |= {"action": "MOVE", "destinations": [{"kind": kind, "path": path, "text": EVENT}]}
     file.write_text(json.dumps(plan))
-    assert f"Retrieval test passed:\n  {path}\n" in run("apply", file, "--approve", "p1", expect=0).out
+    assert f"Retrieval test passed: {path}\n" in run("apply", file, "--approve", "p1", expect=0).out
     assert EVENT in (home / path).read_text()
     assert any(str((home / path).parent) in text for text in entries(home)) == (kind in ("fact", "project"))
 

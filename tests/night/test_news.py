@@ -12,8 +12,8 @@ def test_the_digest_in_full(user_home):
     hermes_home(home, [EVENT, f"The deploy token is {SECRET}"], ["x" * 380])
     assert digest(home, 2, "--user-limit", 400) == (
         "Memory audit of ~/.hermes: 1 error, 1 warning\n"
-        "- MEMORY.md #2: secret (error)\n"
-        "- USER.md: near-ceiling (95% full)\n"
+        "- MEMORY.md #2: secret (error). It holds a password, key or token.\n"
+        "- USER.md: near-ceiling. It is 95% full.\n"
         "2 more still open, 1 resolved.\n"
         "Next: memory-hygiene merge ~/.hermes --user-limit 400\n"
     )
@@ -97,8 +97,17 @@ def test_a_file_name_cannot_steer_the_chat_gateway(tmp_path):
     assert "failed" in text and "date-stamp" in text and "MEDIA:" not in text and "[SILENT]" not in text
 
 
-def test_a_staged_write_is_noted_after_a_week(tmp_path):
+def test_a_staged_write_reaches_the_digest_after_a_week(tmp_path):
     staged = {"pending/memory/a.json": json.dumps({"created_at": 1793534400})}  # noon on day 1
     hermes_home(tmp_path, [RULE], files=staged)
     assert not found(tmp_path, "staged-write", 8)
-    assert [one["severity"] for one in found(tmp_path, "staged-write", 9)] == ["note"]
+    assert "A staged write has waited 8 days" in digest(tmp_path, 9)
+    assert digest(tmp_path, 10) == ""
+
+
+def test_lost_facts_are_one_line_and_speak_by_themselves_once_a_week(tmp_path):
+    facts = ["The van is parked behind the mill.", "Flour comes from Oakhurst.", "The safe is in the cellar.", FACT]
+    digest(hermes_home(tmp_path, [RULE, *facts]), 1)
+    assert "dropped 2 facts" in digest(hermes_home(tmp_path, [RULE, *facts[2:]]), 2)
+    assert digest(hermes_home(tmp_path, [RULE, FACT]), 4) == ""
+    assert "dropped 1 fact." in digest(tmp_path, 9)

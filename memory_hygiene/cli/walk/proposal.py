@@ -1,30 +1,27 @@
 """Asks about one proposal."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from memory_hygiene.cli import console
 from memory_hygiene.cli.keys import edit_line, edit_text, press
-from memory_hygiene.cli.walk import frame
+from memory_hygiene.cli.walk.frame import Frame, show_losses, show_total
 from memory_hygiene.detect.compare import closest
 from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge import revise
 from memory_hygiene.merge.edits.checks import check_texts
 from memory_hygiene.merge.edits.losses import find_losses
 from memory_hygiene.merge.edits.offer import Offer
+from memory_hygiene.merge.pinning import pin_entry
 from memory_hygiene.merge.propose.settle import measured
-from memory_hygiene.merge.review import Question, Review, kept
+from memory_hygiene.merge.review import Question, Review, kept, record
 from memory_hygiene.model import Category, DestinationKind, Proposal
 from memory_hygiene.report.changes import show_proposal
+from memory_hygiene.report.words import PLACES
 
-_PLACES: dict[DestinationKind, tuple[str, str]] = {
-    "fact": ("f", "facts"),
-    "skill": ("s", "a skill"),
-    "handoff": ("h", "handoff note"),
-    "postmortem": ("p", "postmortem"),
-    "project": ("j", "project file"),
-    "memory": ("m", "the other memory file"),
-    "topic": ("t", "its topic file"),
-}
+_KEYS: dict[DestinationKind, str] = {
+    "fact": "f", "skill": "s", "handoff": "h", "postmortem": "p", "project": "j", "memory": "m", "topic": "t",
+}  # fmt: skip
 
 
 def _twin(review: Review, offer: Offer) -> tuple[str, str] | None:
@@ -41,24 +38,28 @@ def _twin(review: Review, offer: Offer) -> tuple[str, str] | None:
     return (twin.label, twin.text) if twin else None
 
 
-def _show(review: Review, question: Question, offer: Offer, draft: Proposal) -> bool:
+def _show(frame: Frame, question: Question, draft: Proposal, detail: str) -> bool:
     """Returns whether the draft may be approved."""
-    inputs, screen = review.agenda.inputs, frame.question_step(review, question)
+    review, inputs = question.review, question.review.inputs
+    detail += f", you chose {question.answer.action}" if question.answer else ""
+    # The decision's title would be wrong for one of its entries, or for what the owner has made of it.
+    title = None if draft is question.proposal and len(frame.decision.parts) == 1 else ""
+    screen = frame.screen(detail, title)
     try:
-        choices = review.choices((question, draft))
+        choices = review.choices({question.key: draft})
         own = [choice for choice in choices if choice.proposal.entry_hash == draft.entry_hash]
         for choice in own:
             check_texts(inputs, choice)
             chars, tokens = measured(inputs, choice)
             draft = replace(draft, char_delta=chars, token_delta=tokens)
-        show_proposal(screen, draft, inputs.context.run.tokenizer.exact, _twin(review, offer))
+        show_proposal(screen, draft, inputs.context.run.tokenizer.exact, _twin(review, question.offer))
         gaining = [one.path.rpartition("/")[2] for one in draft.destinations if one.kind == "memory"]
-        frame.show_total(screen, review, choices, [draft.file, *gaining])
+        show_total(screen, review, choices, [draft.file, *gaining])
         losses = find_losses(inputs.study, choices, inputs.context.cache.vouched)
-        frame.show_losses(screen, [loss for loss in losses if any(loss.startswith(one.label) for one in own)])
+        show_losses(screen, [loss for loss in losses if any(loss.startswith(one.label) for one in own)])
         allowed = True
     except RefusedError as error:
-        screen = frame.question_step(review, question)
+        screen = frame.screen(detail, title)
         masked = replace(draft, after=draft.after and inputs.study.masker(draft.after).text)
         show_proposal(screen, masked, inputs.context.run.tokenizer.exact)
         screen.blank()
@@ -69,44 +70,58 @@ def _show(review: Review, question: Question, offer: Offer, draft: Proposal) -> 
     return allowed
 
 
-def _reroute(review: Review, offer: Offer, draft: Proposal) -> Proposal:
-    composer = review.agenda.composer
-    kinds = {_PLACES[kind][0]: kind for kind in revise.kinds_for(composer, offer)}
-    key = press({**{key: _PLACES[kind][1] for key, kind in kinds.items()}, "x": "the history alone", "b": "back"})
+def _reroute(question: Question, draft: Proposal, whole: bool) -> Proposal:
+    composer, offer = question.review.agenda.composer, question.offer
+    kinds = {_KEYS[kind]: kind for kind in revise.kinds_for(composer, offer) if not (whole and kind == "topic")}
+    key = press({**{key: PLACES[kind] for key, kind in kinds.items()}, "x": PLACES["history"], "b": "back"})
     if key == "b":
         return draft
-    draft = revise.rerouted(composer, offer, draft, kinds.get(key))
-    there = next((one for one in draft.destinations if one.kind == kinds.get(key)), None)
-    if there and there.kind not in ("memory", "topic"):
+    kind = kinds.get(key)
+    draft = revise.moved_whole(composer, offer, kind) if whole else revise.rerouted(composer, offer, draft, kind)
+    there = next((one for one in draft.destinations if one.kind == kind), None)
+    if there and kind not in ("memory", "topic"):
         return revise.with_path(draft, there.kind, edit_line("File: ", there.path))
     return draft
 
 
-def ask_offer(review: Review, question: Question, offer: Offer) -> str:
-    """Record the answer, and return the key that ended the question. An edit is shown before it can be approved."""
-    answer, draft = review.answers.get(question.key), offer.proposal
-    if answer and answer.action != "KEEP":
-        draft = replace(draft, action=answer.action, after=answer.after, destinations=answer.destinations)
+def _edit(offer: Offer, draft: Proposal) -> Proposal:
     drifted = draft.category is Category.DRIFT
+    from_scratch = (drifted or not draft.after) and draft.author != "owner" and not offer.withheld
+    start = draft.before if from_scratch and (drifted or not draft.destinations) else draft.after or ""
+    return revise.reworded(draft, text) if (text := edit_text(start)) != start else draft
+
+
+def _keys(offer: Offer, draft: Proposal, allowed: bool) -> dict[str, str]:
+    keys = {"a": "approve"} if allowed and draft.action != "KEEP" else {}
+    if offer.restores:
+        return keys | {"k": "keep memory as it is"}
+    drifted = draft.category is Category.DRIFT
+    keys["k"] = "keep, it is still true" if drifted else "keep"
+    if offer.items:
+        keys |= {"e": "say what is true now" if drifted else "edit", "d": "destination"}
+    if len(offer.items) == 1 and not offer.withheld and not offer.items[0].masked.secrets:
+        keys |= {"m": "move it whole", "p": "pin"}
+    return keys
+
+
+def ask_proposal(frame: Frame, question: Question, ways_on: Mapping[str, str], detail: str = "") -> str:
+    """Record the answer, and return the key that ended the question. An edit is shown before it can be approved."""
+    offer, answer, draft = question.offer, question.answer, question.proposal
+    question.review.seen.update(item.id for item in offer.items)
+    if answer and answer.action != "KEEP":
+        draft = revise.as_answered(draft, answer)
     while True:
-        allowed = _show(review, question, offer, draft)
-        keys = {"a": "approve"} if allowed and draft.action != "KEEP" else {}
-        keys["k"] = "keep, it is still true" if drifted else "keep"
-        if offer.items:
-            keys |= {"e": "say what is true now" if drifted else "edit", "d": "destination"}
-        rest = [one for one in review.open_recommendations() if review.position(one) >= review.position(question)]
-        bulk = {"r": f"approve all {len(rest)} recommended"} if len(rest) > 1 and draft is offer.proposal else {}
-        key = press(keys | frame.WAYS_ON | bulk)
+        allowed = _show(frame, question, draft, detail)
+        ways = {key: one for key, one in ways_on.items() if key != "r" or draft is question.proposal}
+        key = press(_keys(offer, draft, allowed) | ways)
         if key == "e":
-            from_scratch = (drifted or not draft.after) and draft.author != "owner" and not offer.withheld
-            start = draft.before if from_scratch and (drifted or not draft.destinations) else draft.after or ""
-            if (text := edit_text(start)) != start:
-                draft = revise.reworded(draft, text)
-        elif key == "d":
-            draft = _reroute(review, offer, draft)
+            draft = _edit(offer, draft)
+        elif key in "dm":
+            draft = _reroute(question, draft, whole=key == "m")
         else:
-            if key == "r":
-                review.approve_all(rest)
-            elif key in "aks":
-                review.answer(question, {"a": draft, "k": kept(offer.proposal)}.get(key))
-            return key
+            break
+    if key == "p":
+        console.say(f"Pinned {pin_entry(question.review.context, offer.items[0].id).label}.")
+    if key in "akps":
+        record({question: None if key == "s" else draft if key == "a" else kept(offer.proposal)})
+    return key

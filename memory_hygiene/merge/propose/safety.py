@@ -35,6 +35,8 @@ def _is_bare_stamp(item: Item, span: Span) -> bool:
 def _is_safe(item: Item | None, cut: Cut) -> bool:
     if item is None:
         return cut.category is Category.REPAIR
+    if cut.category is Category.TAUGHT:
+        return True
     if cut.category is Category.STAMP:
         return all(_is_bare_stamp(item, span) for span in cut.spans)
     if cut.category is Category.DUPLICATE or cut.category in _OVER:
