@@ -15,9 +15,8 @@ def pin_of(study: Study, item: Item) -> Pin:
 
 def _holder(study: Study, pin: Pin) -> Item | None:
     """A new heading, or a move to another file that is loaded, changes an entry's id but not its words."""
-    same = (
-        one for one in study.items if one.text == pin["text"] and (one.entry.file == pin["file"] or one.entry.loaded)
-    )
+    own = (one for one in study.items if one.text == pin["text"] and one.entry.file not in study.scanned)
+    same = (one for one in own if one.entry.file == pin["file"] or one.entry.loaded)
     return study.by_id.get(pin["id"]) or next(same, None)
 
 

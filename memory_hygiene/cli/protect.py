@@ -21,7 +21,8 @@ def _candidates(context: "StoreContext", pins_only: bool) -> list[tuple["Pin", s
     from memory_hygiene.analysis.pins import pin_of
 
     study = context.study(context.load(), context.ledger())
-    pins = study.ledger.pins if pins_only else [pin_of(study, item) for item in study.items]
+    own = (item for item in study.items if item.entry.file not in study.scanned)
+    pins = study.ledger.pins if pins_only else [pin_of(study, item) for item in own]
     labels = {item.id: item.label for item in study.items}
     return [(pin, labels.get(pin["id"], f"{pin['file']} (changed or dropped)")) for pin in pins]
 
@@ -56,7 +57,9 @@ def _the_one(contexts: list["StoreContext"], text: str, pins_only: bool) -> tupl
     if not found and pins_only:
         raise UsageError("no pinned entry holds that text", "`memory-hygiene pin --list` shows them.")
     if not found:
-        raise UsageError("no entry holds that text", "Give a few words of it, as they stand in the file.")
+        raise UsageError(
+            "no entry holds that text", "Give its exact words. For a file beside memory, give that file as PATH."
+        )
     if len({(context.path, pin["file"], pin["text"]) for context, pin, _ in found}) > 1:
         listed = "; ".join(one_line(label, 80) for _, _, label in found[:_SHOWN])
         raise UsageError(f"{len(found)} entries hold that text ({listed})", "Give more words, or name the store.")

@@ -23,6 +23,8 @@ def pin_entry(context: StoreContext, entry_id: str) -> Item:
             raise RefusedError("that entry has changed in the meantime", "Pin it again.")
         if item.text == WITHHELD:
             raise RefusedError(f"{item.label} is withheld as sensitive, so no copy of it may be kept")
+        if item.entry.file in study.scanned:
+            raise RefusedError(f"{item.label} is beside memory, and has no history here", "Pin it in that file itself.")
         if not item.pinned:
             study.ledger.pins.append(pin_of(study, item))
         save_snapshot(context, study)

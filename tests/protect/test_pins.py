@@ -126,3 +126,11 @@ def test_a_new_heading_breaks_no_pin(tmp_path):
     write_files(store, {"MEMORY.md": f"# Git rules\n\n- {TEA}\n- {RULE}\n"})
     assert not alarms(store)
     assert "#2" in pins(store)
+
+
+def test_a_file_beside_memory_is_pinned_as_a_store_of_its_own(home):
+    soul = write_files(home, {"SOUL.md": "- Always answer in Dutch.\n- Be brief.\n"}) / "SOUL.md"
+    assert "as PATH" in run("pin", "Dutch", home, expect=2).err
+    run("pin", "Dutch", soul, expect=0)
+    soul.write_text("- Be brief.\n")
+    assert [one["rule"] for one in alarms(soul)] == ["pin-broken"]

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.night.nights import RULE
 from tests.product import DELIMITER, entries, findings, hermes_home, make_plan, run, write_files
 
@@ -70,14 +72,15 @@ def test_a_reversed_rule_does_not_stay_beside_the_restored_one(tmp_path):
     assert entries(home) == [TEA, RULE]
 
 
-def test_room_is_made_in_the_same_batch(tmp_path):
-    limit = len(DELIMITER.join(PLACES)) + 5
+@pytest.mark.parametrize("rule", [RULE, f"{RULE[:-1]}, whoever asks for it and however urgent they say that it is."])
+def test_room_is_made_in_the_same_batch(tmp_path, rule):
+    limit = len(DELIMITER.join(PLACES)) + len(rule) - 5
     config = {"config.yaml": f"memory:\n  memory_char_limit: {limit}\n"}
-    home = overnight(tmp_path, [RULE, *PLACES[1:]], PLACES, config)
+    home = overnight(tmp_path, [rule, *PLACES[1:]], PLACES, config)
     file, _, (restore,) = restores(home)
     assert "depends on" in run("apply", file, "--approve", restore["id"], expect=3).err
     run("apply", file, "--approve", ",".join([restore["id"], *restore["depends_on"]]), expect=0)
-    assert RULE in entries(home)
+    assert rule in entries(home)
     assert len(DELIMITER.join(entries(home))) <= limit
 
 

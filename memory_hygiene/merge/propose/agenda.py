@@ -15,7 +15,7 @@ from memory_hygiene.merge.propose.compose import Composer
 from memory_hygiene.merge.propose.drafts import add_keeps, overridden, read_drafts
 from memory_hygiene.merge.propose.files import file_offers
 from memory_hygiene.merge.propose.remainder import readable
-from memory_hygiene.merge.propose.restores import restore_offers, with_room
+from memory_hygiene.merge.propose.restores import growth, restore_offers, with_room
 from memory_hygiene.merge.propose.room import make_room
 from memory_hygiene.merge.propose.safety import is_recommended
 from memory_hygiene.merge.propose.sections import join_sections
@@ -177,7 +177,8 @@ def propose(
     spared |= {*overrides, *(study.by_ref[twin] for twin in twins if twin)}
     sizes = settle.sizes_after(inputs, settle.counted_on(offers.values(), overrides))
     for document in study.store.documents:
-        if remark := make_room(composer, offers, document, sizes.get(document.name, document.size), spared):
+        size = sizes.get(document.name, document.size) + growth(inputs, restores, document.name)
+        if remark := make_room(composer, offers, document, size, spared):
             agenda.remarks.append(remark)
     joined = overridden([*join_sections(study, offers)], overrides, study.items)
     joined = add_keeps(composer, joined) if every_entry else joined

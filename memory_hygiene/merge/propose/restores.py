@@ -105,9 +105,12 @@ def with_room(inputs: MergeInput, offers: Sequence[Offer]) -> Iterator[Offer]:
         if not offer.restores or not document or not document.limit or delta <= 0:
             yield offer
             continue
-        free = max(document.limit - document.size, 0) - claimed.get(file, 0)
-        if (ids := _freeing(offers, file, delta - free)) is None:
-            yield offer.not_recommended(f"There is no room for it yet. {inputs.host.limit_setting(document)}")
-        else:
+        needed = delta - max(document.limit - document.size, 0)
+        raising = inputs.host.limit_setting(document)
+        if (ids := _freeing(offers, file, needed + claimed.get(file, 0))) is not None:
             claimed[file] = claimed.get(file, 0) + delta
             yield offer.changed(depends_on=ids)
+        elif (ids := _freeing(offers, file, needed)) is not None:
+            yield offer.changed(depends_on=ids).not_recommended(f"Not every lost rule fits at once. {raising}")
+        else:
+            yield offer.not_recommended(f"There is no room for it yet. {raising}")
