@@ -1,4 +1,4 @@
-"""The one format of word lists, and the search for them. docs/architecture.md describes the format."""
+"""The one format of word lists, and the search for them. docs/detectors.md describes the format."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -14,7 +14,7 @@ _MIN_SCORE = 3  # one short word, such as the "Los" of a city, shows no language
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Language:
-    """One folder of data. docs/architecture.md explains the keys of its language.toml."""
+    """One folder of data. docs/detectors.md explains the keys of its language.toml."""
 
     code: str
     stemmer: str = ""
