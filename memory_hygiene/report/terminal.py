@@ -30,9 +30,11 @@ def show_files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
         screen.gauge(one_line(document.name), document.size, document.limit, (details, "dim"))
         if document.line_limit:
             screen.gauge(" " * len(document.name), document.lines, document.line_limit, ("  lines", "dim"))
-        if any(one.rule == "cut-off" and one.file == document.name for one in store.findings):
+        if lost := sum(
+            len(one.related) for one in store.findings if (one.rule, one.file) == ("cut-off", document.name)
+        ):
             # A limit on lines can bind while the gauge of characters looks fine.
-            unseen = words.counted(sum(not entry.loaded for entry in document.entries), "entry", "entries")
+            unseen = words.counted(lost, "entry", "entries")
             screen.add((f"cut off: the agent never sees {unseen}", "error"), indent=12)
     topics = sum(one.role == "topic" for one in documents)
     if more := len(documents) - len(shown) - topics:

@@ -166,6 +166,7 @@ def fill(document: Document) -> int:
 def fills(store: Store) -> str:
     """How full the files with a ceiling are, or else how large all are."""
     present = [one for one in store.documents if one.raw is not None and one.role not in ("topic", "beside")]
+    present = present or [one for one in store.documents if one.loaded]
     limited = [f"{one_line(one.name, 30)} {fill(one)}%" for one in present if one.limit]
     return ", ".join(limited[:2]) or counted(sum(one.size for one in present), "character")
 

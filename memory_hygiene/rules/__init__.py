@@ -19,7 +19,7 @@ from memory_hygiene.text.inert import one_line
 EXCERPT_CHARS = 160
 _LEAD = 50  # of those, before the first offending word
 _WARNINGS_A_SECTION = 3
-_BESIDE_MEMORY = ("cut-off", "host-blocked", "merge-conflict", "guard-blocked", "guard-failed")
+_BESIDE_MEMORY = ("cut-off", "host-blocked", "merge-conflict", "disagrees", "guard-blocked", "guard-failed")
 _NEVER_SILENT = ("secret", "injection", "hidden-text")  # an agent can approve a KEEP too, so these leave a note
 
 

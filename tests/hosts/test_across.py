@@ -113,6 +113,17 @@ def test_that_they_are_meant_to_differ_is_remembered(user_home, tmp_path):
     assert raised(machine(), "disagrees") == []
 
 
+def test_one_answer_updates_every_other_store(user_home):
+    hermes_home(user_home / ".hermes", [EARLY])
+    files = dict.fromkeys((".gemini/GEMINI.md", ".codex/AGENTS.md"), f"- {LATE}\n")
+    write_files(user_home, files)
+    items = run("inbox", "--format", "json", expect=0).json["items"]
+    (early,) = (one["number"] for one in items if not one["store"].endswith(".hermes"))
+    run("answer", early, expect=0)
+    assert [(user_home / name).read_text() for name in files] == [f"- {EARLY}\n"] * 2
+    assert raised(machine(), "disagrees") == []
+
+
 def test_no_other_change_passes_as_a_new_value(user_home, tmp_path):
     two_agents(user_home, f"{EARLY} Never call on Sundays.", LATE)
     _, file = next(plans(tmp_path))

@@ -58,6 +58,9 @@ def test_a_machine_with_all_five_agents_is_found_with_no_arguments(user_home):
         ("openclaw", "SOUL.md"),
     ]
     assert len(machine()) == 8
+    screen = run("audit", expect=1).out
+    assert len(screen.splitlines()) <= 24
+    assert all(name in screen for name in (".hermes", ".openclaw", ".claude", ".codex", ".gemini"))
 
 
 def test_they_are_priced_if_loaded_and_never_tidied(workspace):

@@ -92,10 +92,11 @@ def test_an_index_near_its_last_line_is_flagged(tmp_path, lines, count):
     assert len(found(tmp_path, {"MEMORY.md": bullets(lines)}, "near-ceiling")) == count
 
 
-def test_long_index_lines(tmp_path):
-    index = "".join(TEA.strip().ljust(length, "x") + "\n" for length in (149, 150, 199, 200)) + bullets(1, "x" * 300)
+@pytest.mark.parametrize(("rest", "severity"), [(300, "note"), (12_500, "warning")])
+def test_long_index_lines_are_warned_of_in_a_half_full_index(tmp_path, rest, severity):
+    index = "".join(TEA.strip().ljust(length, "x") + "\n" for length in (149, 150, 199, 200)) + bullets(1, "x" * rest)
     findings = found(tmp_path, {"MEMORY.md": index}, "entry-length")
-    assert [(finding.entry, finding.severity) for finding in findings] == [(2, "note"), (3, "note"), (4, "warning")]
+    assert [(finding.entry, finding.severity) for finding in findings] == [(2, "note"), (3, "note"), (4, severity)]
 
 
 def test_dead_links(tmp_path):
