@@ -113,6 +113,7 @@ def _add_lost_facts(audit: StoreAudit, keys: list[str], told: dict[str, str]) ->
     ledger, today = audit.study.ledger, audit.study.today
     facts = {key: one for key, one in zip(keys, audit.findings, strict=True) if one.fact and one.severity == "note"}
     told |= {key: day for key, day in ledger.told.items() if key in facts or key == _LOST_FACTS}
+    told |= {key: today.isoformat() for key, one in facts.items() if not _speaks(audit.study, one, None)}
     untold = {key: one for key, one in facts.items() if key not in told}
     if untold and (audit.news or told.get(_LOST_FACTS, "") <= (today - timedelta(REPEAT_DAYS)).isoformat()):
         audit.news += untold.values()
