@@ -43,7 +43,8 @@ class Verdict(NamedTuple):
         signs = self.signs.keys()
         if "date" in signs and "occasion" in signs and signs.isdisjoint(("finished", "acted", "work")):
             return Category.EXPIRED
-        if signs & {"progress", "tally", "count", "as_of", "figures"} and "finished" not in signs:
+        ongoing = "progress" in signs and signs.isdisjoint(_PAST)  # "Waiting for screens, 7 of 12 done"
+        if ongoing or (signs & {"progress", "tally", "count", "as_of", "figures"} and "finished" not in signs):
             return Category.STATUS
         if signs & {"finished", "acted", "work", "tick", "struck", *_PAST}:
             return Category.EVENT

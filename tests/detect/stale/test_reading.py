@@ -18,6 +18,7 @@ TODAY = date(2026, 12, 25)
         ("Fixed the retry bug and shipped it in v2.4.1.", "event"),
         ("Always use uv (confirmed 2026-05-09).", "stamp"),
         ("Waiting on the vendor.", "status"),
+        ("Waiting on the vendor, 3 of 8 shelves done.", "status"),
         ("She is at the dentist today.", "passing"),
         ("The report is due 2026-10-01.", "expired"),
         ("_(Add your notes here.)_", "debris"),
