@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from memory_hygiene.analysis.across import Peer
 from memory_hygiene.analysis.build import silent, study_store
 from memory_hygiene.analysis.guarding import note_events
+from memory_hygiene.analysis.parsed import recall_entries
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.config import Config, Settings, state_root
 from memory_hygiene.errors import HygieneError, UnreadableError, UsageError
@@ -140,6 +141,8 @@ class StoreContext:
             ledger.unknown.pop(name, None)
 
     def load(self) -> Store:
+        with suppress(HygieneError):  # a damaged history is reported where it matters
+            recall_entries(self.host, self.history.latest(), self.memo)
         store = self.host.load(Path(self.path), self.settings)
         return with_beside(self.host, store, self.elsewhere) if isinstance(self.host, EditableHost) else store
 

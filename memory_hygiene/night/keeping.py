@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
+from memory_hygiene.analysis.parsed import remember_entries
 from memory_hygiene.analysis.result import Audit
 from memory_hygiene.analysis.study import Study
 from memory_hygiene.context import StoreContext
@@ -89,6 +90,7 @@ def save_night(context: StoreContext, audit: Audit) -> None:
     store.report = path
     store.study.ledger.last_audit = context.run.now.isoformat()
     context.save_cache(store.study.ledger)
+    remember_entries(context.host, store.study.snapshot, context.memo)
     context.memo.save(context.folder.memo)
     save_snapshot(context, store.study)
     _prune(context, path.parent)

@@ -12,7 +12,7 @@ from typing import Any
 
 from memory_hygiene.state.atomic import write_private
 
-_DETECTORS = ("analysis", "detect", "lang", "text")
+_DETECTORS = ("analysis", "detect", "lang", "stores/markdown", "stores/openclaw", "text")
 
 
 def memo_key(*parts: object) -> str:
@@ -36,11 +36,12 @@ class Memo:
     def __init__(self, path: Path | None = None) -> None:
         self._stored: dict[str, Any] = {}
         self._used: dict[str, Any] = {}
+        self._seal = ""
         with suppress(OSError, ValueError):
             seal, _, body = (path.read_text("ascii") if path else "").partition("\n")
             # The seal fails for another version of the tool, and for any damage.
             if body and seal == memo_key(_tool(), body):
-                self._stored = json.loads(body)
+                self._stored, self._seal = json.loads(body), seal
 
     def get(self, key: str) -> Any:
         if key not in self._used and key in self._stored:
@@ -60,6 +61,6 @@ class Memo:
         self._used.pop(key, None)
 
     def save(self, path: Path) -> None:
-        if self._used != self._stored:
-            body = json.dumps(self._used, separators=(",", ":"))
-            write_private(path, f"{memo_key(_tool(), body)}\n{body}".encode("ascii"), durable=False)
+        body = json.dumps(self._used, separators=(",", ":"), sort_keys=True)
+        if (seal := memo_key(_tool(), body)) != self._seal:
+            write_private(path, f"{seal}\n{body}".encode("ascii"), durable=False)

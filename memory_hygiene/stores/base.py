@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from memory_hygiene.config import Settings
 from memory_hygiene.errors import UsageError
-from memory_hygiene.model import Document, Edit, Finding, HostName, Store
+from memory_hygiene.model import Document, Edit, Entry, Finding, HostName, Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,11 @@ class Host(ABC):
 
     name: HostName
     remote = False
+
+    @cached_property
+    def parsed(self) -> dict[tuple[str, str], tuple[Entry, ...]]:
+        """The entries of the files that it need not parse again, by name and text."""
+        return {}
 
     @abstractmethod
     def detect(self, path: Path, forced: bool = False) -> Path | None:

@@ -1,12 +1,14 @@
 """The memo saves work, and never changes an answer."""
 
+import shutil
 from unittest import mock
 
 import pytest
 
 from memory_hygiene.analysis import entries
 from memory_hygiene.state import memo
-from tests.product import DELIMITER, findings, hermes_home, make_plan, run, write_files
+from memory_hygiene.stores.markdown import host as markdown_host
+from tests.product import DELIMITER, ROOT, findings, hermes_home, make_plan, run, write_files
 
 PASSWORD = "Tr4" + "wl!net-" + "9qz"
 MEMORY = [
@@ -99,3 +101,12 @@ def test_another_version_of_the_tool_reads_everything_again(home):
     run("audit", home)
     with mock.patch.object(memo, "_tool", return_value="later"):
         assert len(entries_read("audit", home)) == len(MEMORY)
+
+
+def test_an_unchanged_markdown_file_is_not_parsed_again_and_reads_the_same(tmp_path):
+    store = shutil.copytree(ROOT / "examples/claude-code/memory", tmp_path / "store")
+    run("audit", store)
+    with mock.patch.object(markdown_host, "read_entries", side_effect=AssertionError):
+        remembered = judged(store, "--no-save")
+    memo_file(tmp_path).unlink()
+    assert remembered == judged(store, "--no-save") != []

@@ -92,7 +92,8 @@ class MarkdownHost(EditableHost):
     def parse(self, document: Document, raw: bytes | None) -> Document:
         text, damage = decode(raw)
         limit_lines(text, document.path or document.name)
-        entries = tuple(read_entries(document.name, text, self.dialect))
+        if (entries := self.parsed.get((document.name, text))) is None:
+            entries = self.parsed[document.name, text] = tuple(read_entries(document.name, text, self.dialect))
         if document.role == "beside":
             entries = tuple(replace(entry, kept_by_host=True) for entry in entries)
         if not document.loaded:
