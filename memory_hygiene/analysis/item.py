@@ -10,7 +10,7 @@ from memory_hygiene.detect.stale import Clause, Reading, read
 from memory_hygiene.lang.clauses import split
 from memory_hygiene.model import Entry, Finding, Ref, Severity, Span
 from memory_hygiene.state.ledger import EntryRecord, Lesson
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 if TYPE_CHECKING:
     from memory_hygiene.judge import Verdict
@@ -75,7 +75,8 @@ class Item:
         return ((0, self.link_end),) if self.entry.link else ()
 
     def clauses_at(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
-        return tuple(clause.span for clause in self.reading.clauses if touches(clause.span, spans)) or spans
+        wanted = SpanSet(spans)
+        return tuple(clause.span for clause in self.reading.clauses if wanted.touches(clause.span)) or spans
 
     @property
     def link_end(self) -> int:
@@ -84,7 +85,8 @@ class Item:
 
     def stands_in(self, spans: tuple[Span, ...]) -> bool:
         """Whether a standing rule or preference lies in these spans."""
-        return any(clause.standing and touches(clause.span, spans) for clause in self.reading.clauses)
+        wanted = SpanSet(spans)
+        return any(clause.standing and wanted.touches(clause.span) for clause in self.reading.clauses)
 
     def finding(self, rule: str, severity: Severity, message: str, **details: Any) -> Finding:
         return Finding(rule, severity, self.entry.file, message, self.entry.number, **details)

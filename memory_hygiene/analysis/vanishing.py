@@ -16,7 +16,7 @@ from memory_hygiene.detect.secrets.masking import has_placeholder
 from memory_hygiene.detect.stale import Clause, Reading
 from memory_hygiene.model import Category, Entry
 from memory_hygiene.state.ledger import Ledger, Loss, changed_ids
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 if TYPE_CHECKING:
     from memory_hygiene.judge import Judge
@@ -52,8 +52,8 @@ def _read(study: Study, entry: Entry) -> Reading:
 
 def _watched(reading: Reading) -> list[Clause]:
     """The clauses that are worth keeping. What the audit asks to have taken out is not."""
-    junk = [cut.span for cut in reading.cuts if cut.category is not Category.STAMP]
-    return [one for one in reading.clauses if one.lasting and not touches(one.span, junk) and _is_legible(one.text)]
+    junk = SpanSet(cut.span for cut in reading.cuts if cut.category is not Category.STAMP)
+    return [one for one in reading.clauses if one.lasting and not junk.touches(one.span) and _is_legible(one.text)]
 
 
 def _loss(study: Study, key: str, entry: Entry, reading: Reading, lost: list[Clause]) -> Loss:

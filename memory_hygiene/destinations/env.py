@@ -1,6 +1,9 @@
 """Credentials: the value goes to .env, and memory keeps its name."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from memory_hygiene.detect.secrets.hits import KEY_PART
@@ -19,6 +22,7 @@ class Names:
         self._values = envfile.parse(self._content) if envfile.PREFIX in self._content else {}
         self._names = {value: name for name, value in reversed(self._values.items()) if envfile.is_our_name(name)}
         self._parts: set[str] = set()
+        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))  # the untried ones, by stem
 
     def of(self, secret: Secret) -> str:
         if secret.kind == KEY_PART:
@@ -26,7 +30,7 @@ class Names:
         if secret.value in self._names:
             return self._names[secret.value]
         stem = secret.env_name[:50] if envfile.is_our_name(secret.env_name[:50]) else f"{envfile.PREFIX}SECRET"
-        candidates = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(self._values) + 2))
+        candidates = (f"{stem}_{number}" if number > 1 else stem for number in self._numbers[stem])
         name = next(name for name in candidates if name not in self._values)
         self._values[name], self._names[secret.value] = secret.value, name
         return name
@@ -34,13 +38,14 @@ class Names:
     def survives(self, name: str) -> bool:
         """Whether .env would give back the value that got this name. A key would not, if it went in parts."""
         value = self._values[name]
-        return value not in self._parts and _line(self._content, name, value) is not None
+        return value not in self._parts and name in _lines(self._content, {name: value})
 
 
-def _line(content: str, name: str, value: str) -> str | None:
-    line = envfile.assignment(name, value)
-    # An unclosed quote earlier in the file would swallow the line.
-    return line if line and envfile.parse(f"{content}\n{line}\n").get(name) == value else None
+def _lines(content: str, values: dict[str, str]) -> dict[str, str]:
+    """By name, the lines that would be read back. An unclosed quote earlier in the file would swallow one."""
+    lines = {name: line for name, value in values.items() if (line := envfile.assignment(name, value))}
+    read = envfile.parse("\n".join([content, *lines.values(), ""]))
+    return {name: line for name, line in lines.items() if read.get(name) == values[name]}
 
 
 def assignments(text: str, masked: Masked) -> dict[str, str]:
@@ -57,11 +62,10 @@ def assignments(text: str, masked: Masked) -> dict[str, str]:
 
 
 def addition(content: str, values: dict[str, str]) -> str:
-    existing, added = envfile.parse(content), ""
+    existing, lines = envfile.parse(content), _lines(content, values)
     for name, value in values.items():
         if existing.get(name, value) != value:
             raise RefusedError(f".env already has {name}, with another value", "Choose another name.")
-        if not (line := _line(f"{content}\n{added}", name, value)):
+        if name not in lines:
             raise RefusedError(f"the value of {name} would not survive in .env", "Move it to a vault by hand.")
-        added += "" if name in existing else f"{line}\n"
-    return added
+    return "".join(f"{line}\n" for name, line in lines.items() if name not in existing)

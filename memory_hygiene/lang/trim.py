@@ -15,6 +15,7 @@ _STOPS = ".!?。！？"
 _PAUSES = ",，、—–-|·;；"  # weakest first
 _LEADING = r"(?:[ \t,，、;；:：—–。！？]|[.!?]++(?=[\s)]|[*_]*+\Z)|(?:--?|[|·→]|->)(?=\s|\Z))*+"
 _MAX_LABEL = 60
+_MOST_LABELS = 8  # that are dropped before one cut, as in "Work: Team: Status:"
 
 
 def _merged(text: str, spans: Iterable[Span]) -> list[Span]:
@@ -90,7 +91,7 @@ def _without_label(words: str) -> str:
     return words[: len(words) - len(tail) + parts[-1].start]
 
 
-def _join(left: str, gone: str, right: str, last: bool, children: bool) -> tuple[str, str]:
+def _join(left: str, gone: str, right: str, last: bool, children: bool, dropped: int = 0) -> tuple[str, str]:
     """What stands on one line before and after the place of `gone`. `last`: no later cut is on the line."""
     closed, opened = _unmatched(gone)
     if closed and left.count("(") + left.count("（") > left.count(")") + left.count("）"):
@@ -117,20 +118,20 @@ def _join(left: str, gone: str, right: str, last: bool, children: bool) -> tuple
         return words, rest
     if _strength(ending) > _strength(after):
         after = ending + after
-    label = ":" in before or "：" in before or words.endswith((":**", ":__"))
+    label = dropped < _MOST_LABELS and (":" in before or "：" in before or words.endswith((":**", ":__")))
     stopped = _strength(before) == len(_PAUSES)
     if last and not rest:
         if children and ":" in after + before + ending:
             return words + (before.split()[0] if stopped else ":"), ""
         if label:
             shorter = _without_label(words)
-            return _join(shorter, "x", after, last, children) if shorter else ("", "")
+            return _join(shorter, "x", after, last, children, dropped + 1) if shorter else ("", "")
         stop = "".join(mark for mark in after if mark in _STOPS)[:1].translate(str.maketrans("!?！？", "..。。"))
         return words + (before.split()[0] if stopped else stop), ""
     if label:
         shorter = _without_label(words) if _strength(after) == len(_PAUSES) else ""
         if shorter.strip() and shorter != words + ".":
-            return _join(shorter, "X", after + rest, last, children)
+            return _join(shorter, "X", after + rest, last, children, dropped + 1)
         return left, _opening(rest, False)
     if stopped:
         return left, _opening(rest, capital)
@@ -182,14 +183,18 @@ def _by_line(lines: list[str], spans: list[Span]) -> list[list[Span]]:
 
 def cut(text: str, spans: Iterable[Span]) -> str:
     """`text` without the spans, mended; "" when nothing of substance is left."""
-    if box := pattern(r"\[[ xX]\] (?!\[[ xX]\] )").match(text):  # a checkbox stays while its line does
-        rest = cut(text[box.end() :], [(start - box.end(), end - box.end()) for start, end in spans])
-        return box[0] + rest if rest else ""
     spans = list(spans)
-    hook = leading_link(text)[1]
-    if hook and spans and min(spans)[0] >= hook:  # an index line keeps its link, and the dash after it
-        rest = cut(text[hook:], [(start - hook, end - hook) for start, end in spans])
-        return text[:hook] + rest if rest else pattern(r"(?:\s|[:—–-]|â€”)*+\Z").sub("", text[:hook])
+    box = pattern(r"\[[ xX]\] (?!\[[ xX]\] )").match(text)  # a checkbox stays while its line does
+    opening = hook = box.end() if box else 0
+    first = min(spans, default=(0, 0))[0]
+    while (link := leading_link(text[hook:])[1]) and first >= hook + link:  # an index line keeps its link and dash
+        hook += link
+    if rest := _cut_words(text[hook:], [(start - hook, end - hook) for start, end in spans]):
+        return text[:hook] + rest
+    return text[:hook].rstrip().removesuffix("â€”").rstrip(":—–-").rstrip() if hook > opening else ""
+
+
+def _cut_words(text: str, spans: list[Span]) -> str:
     text, merged = fitted(text, _merged(text, spans))
     merged = _merged(text, merged)
     if not merged:

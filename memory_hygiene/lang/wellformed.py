@@ -6,7 +6,7 @@ from memory_hygiene.text.patterns import pattern
 _PAIRS = {"(": ")", "（": "）", "[": "]", "【": "】", "“": "”"}
 _EVEN = ("**", "`", "~~", '"')
 _SCARS = {
-    "empty brackets": r"[(（\[]\W*+[)）\]]",
+    "empty brackets": r"[(（\[][\s,;:.，；：。、—–*_-]*+[)）\]]",
     "broken emphasis": r"\s(?:\*\*|__)(?![\w\[`(\"“])|\*\*\*\*",
     "a label without its value": r"[:：=][*_]*+ *+(?:[.。;；,，]|\Z)|[:：] *+\n(?!\s*+[-*+•\d|`])",
     "a label with only a bracket": r"[:：=][*_]*+ *+[(（]",

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from memory_hygiene.analysis.study import Covered, Study
 from memory_hygiene.model import Category, Cut, DestinationKind, Finding, Span
 from memory_hygiene.rules.support import hermes, skill
-from memory_hygiene.text.spans import touches, union
+from memory_hygiene.text.spans import SpanSet, touches, union
 
 _NAMES = {
     "skill": "skill",
@@ -36,7 +36,8 @@ def _spans(covered: Covered) -> tuple[Span, ...]:
     """A standing rule stays, unless its copy is loaded on every turn too. Steps go all together or not at all."""
     item = covered.item
     procedures = [stretch.span for stretch in item.reading.cuts if stretch.category is Category.PROCEDURE]
-    said = [clause for clause in item.reading.clauses if covered.whole or touches(clause.span, covered.spans)]
+    found = SpanSet(covered.spans)
+    said = {clause for clause in item.reading.clauses if covered.whole or found.touches(clause.span)}
     rules_go = covered.passage.kind == "instructions" and not item.entry.link
     spans = [
         one.span for one in said if (rules_go or not one.standing) and not touches(one.span, [*item.link, *procedures])

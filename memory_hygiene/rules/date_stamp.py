@@ -11,7 +11,7 @@ from memory_hygiene.analysis.study import Study
 from memory_hygiene.model import Category, Finding
 from memory_hygiene.rules.stale import HISTORY, stale_findings
 from memory_hygiene.rules.support import hermes
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 _STATES = (Category.STATUS, Category.PASSING, Category.EXPIRED)
 
@@ -30,10 +30,11 @@ def _dates_a_rule(item: Item) -> bool:
 def check(study: Study) -> Iterator[Finding]:
     for item in study.editable_items():
         reading = item.reading
+        dates, on_a_rule = SpanSet(reading.dates), _dates_a_rule(item)
         stamps = [one for one in reading.cuts if one.category is Category.STAMP]
-        stamps = [one._replace(proven=one.proven and _dates_a_rule(item)) for one in stamps]
-        events = [one for one in reading.cuts if one.category in HISTORY and touches(one.span, reading.dates)]
+        stamps = [one._replace(proven=one.proven and on_a_rule) for one in stamps]
+        events = [one for one in reading.cuts if one.category in HISTORY and dates.touches(one.span)]
         yield from stale_findings(study, item, "date-stamp", sorted([*stamps, *events]))
-        taken = [one.span for one in reading.cuts]
-        if others := tuple(span for span in reading.dates if not touches(span, taken)):
+        taken = SpanSet(one.span for one in reading.cuts)
+        if others := tuple(span for span in reading.dates if not taken.touches(span)):
             yield item.finding("date-stamp", "note", "The date looks like part of the fact, so it stays.", spans=others)

@@ -12,7 +12,7 @@ from memory_hygiene.analysis.study import Study, Twins
 from memory_hygiene.detect.compare import lost
 from memory_hygiene.model import Category, Cut, Finding, Severity
 from memory_hygiene.rules.support import hermes, twin_finding
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 FLAGGED = (hermes("Prefers short answers without emoji.", user="The user prefers short answers, without emoji."),)
 QUIET = (hermes("Use tabs in Makefiles.", "Do not use tabs in Makefiles."),)
@@ -33,7 +33,8 @@ def _exact_copies(study: Study) -> dict[Item, Item]:
 def _topic_is_said(study: Study, twins: Twins) -> bool:
     """Whether an index line can go with its topic file."""
     drop, keep = twins.drop, twins.keep
-    rest = [one for one in drop.reading.clauses if not touches(one.span, [*drop.link, *twins.overlap.drop_spans])]
+    leaving = SpanSet([*drop.link, *twins.overlap.drop_spans])
+    rest = [one for one in drop.reading.clauses if not leaving.touches(one.span)]
     inside = [one for item in study.read_topic(drop.entry.link) for one in item.reading.clauses]
     kept = [item.text for item in study.items if item is keep or item.entry.file == keep.entry.link]
     return not lost([clause.text for clause in (*rest, *inside) if clause.lasting], kept)

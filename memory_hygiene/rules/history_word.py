@@ -12,7 +12,7 @@ from memory_hygiene.model import Finding, Span
 from memory_hygiene.rules.stale import HISTORY, stale_findings
 from memory_hygiene.rules.support import hermes
 from memory_hygiene.text.patterns import pattern
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 _WORDS = (
     "fixed", "shipped", "postmortem", "pytest", "migrated", "rolled out", "launched", "deprecated", "rebuilt",
@@ -37,8 +37,10 @@ def history_words(text: str, extra: tuple[str, ...]) -> list[Span]:
 def check(study: Study) -> Iterator[Finding]:
     for item in study.editable_items():
         words = history_words(item.text, study.settings.history_words)
-        events = [one for one in item.reading.cuts if one.category in HISTORY and touches(one.span, words)]
+        marked = SpanSet(words)
+        events = [one for one in item.reading.cuts if one.category in HISTORY and marked.touches(one.span)]
         yield from stale_findings(study, item, "history-word", events)
-        if others := tuple(span for span in words if not touches(span, (one.span for one in events))):
+        taken = SpanSet(one.span for one in events)
+        if others := tuple(span for span in words if not taken.touches(span)):
             message = "This word often marks old news, but here it looks harmless."
             yield item.finding("history-word", "note", message, spans=others)

@@ -16,7 +16,7 @@ from memory_hygiene.rules.history_word import history_words
 from memory_hygiene.rules.stale import HISTORY, REPORTS, stale_findings
 from memory_hygiene.rules.support import hermes
 from memory_hygiene.stores.markdown.folders import is_instructions
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 _PASSING_DAYS = 21
 
@@ -30,11 +30,12 @@ def _aged(study: Study, item: Item) -> list[Stretch]:
     days = (study.today - since).days
     if days < _PASSING_DAYS or item.entry.kind in ("code", "row") or is_instructions(item.entry.file):
         return []
-    flagged = [stretch.span for stretch in item.reading.cuts if stretch.likely]
+    exempt = SpanSet(stretch.span for stretch in item.reading.cuts if stretch.likely)
+    exempt.add(clause.span for clause in item.reading.clauses if clause.standing)
     return [
         Stretch(span, Category.STATUS, f"It has said “{cue}” for {days:,} days, so that may be over.", True, day=since)
         for span, cue in passing_states(item.text, study.today)
-        if not touches(span, flagged) and not item.stands_in((span,))
+        if not exempt.touches(span)
     ]
 
 
@@ -43,7 +44,9 @@ def check(study: Study) -> Iterator[Finding]:
         reports = [stretch for stretch in item.reading.cuts if stretch.category in REPORTS]
         # An event with a date or a history word goes by that rule's name.
         keywords = [*item.reading.dates, *history_words(item.text, study.settings.history_words)] if reports else []
-        own = (one for one in reports if one.category not in HISTORY or not touches(one.span, keywords))
+        named = SpanSet(keywords)
+        own = (one for one in reports if one.category not in HISTORY or not named.touches(one.span))
         aged = _aged(study, item)
-        rest = (one for one in own if one.likely or not touches(one.span, [stretch.span for stretch in aged]))
+        taken = SpanSet(stretch.span for stretch in aged)
+        rest = (one for one in own if one.likely or not taken.touches(one.span))
         yield from stale_findings(study, item, "status", [*rest, *aged])

@@ -21,7 +21,9 @@ def is_our_name(name: str) -> bool:
 def parse(text: str) -> dict[str, str]:
     from dotenv import dotenv_values
 
-    return {name: value or "" for name, value in dotenv_values(stream=io.StringIO(text)).items()}
+    # To expand, it copies all the variables for each one, even where there is nothing to expand.
+    values = dotenv_values(stream=io.StringIO(text), interpolate="${" in text)
+    return {name: value or "" for name, value in values.items()}
 
 
 def content(root: Path | None) -> str:

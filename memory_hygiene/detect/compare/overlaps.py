@@ -16,7 +16,7 @@ from memory_hygiene.detect.compare.terms import commands, has, search_keys
 from memory_hygiene.detect.compare.values import Overlap, Text
 from memory_hygiene.lang.languages import languages_of
 from memory_hygiene.text.patterns import pattern
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 _STOPS = frozenset(".!?。！？\n")
 _CANDIDATES = 3
@@ -41,7 +41,8 @@ class _Keyed(NamedTuple):
 
 def _lasting(text: Text) -> list[Statement]:
     """Two events may differ and both be true."""
-    return [one for one in _statements(text.text) if not touches(one.span, text.leaving)]
+    leaving = SpanSet(text.leaving)
+    return [one for one in _statements(text.text) if not leaving.touches(one.span)]
 
 
 def _contradiction(one: _Keyed, other: _Keyed) -> Overlap | None:

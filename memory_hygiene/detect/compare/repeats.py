@@ -15,7 +15,7 @@ from memory_hygiene.detect.compare.statements import (
 )
 from memory_hygiene.detect.compare.terms import has
 from memory_hygiene.detect.compare.values import Overlap, Text
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 Place = tuple[int, int]  # a text, and a sentence of it
 
@@ -69,11 +69,11 @@ class _Repeats:
         whole = (self._subject(number), *(one.spelling for one in said))
         if whole in self._copies and MASK not in text.text:
             return self._overlaps(number, self._copies[whole])
-        twins = self._twins(number)
+        twins, leaving = self._twins(number), SpanSet(text.leaving)
         self._copies[whole] = {at: twins.get(at, (number, at)) for at in range(len(said))}
         for at, one in enumerate(said):
             places = self._staying[one.spelling]
-            if at not in twins and not touches(one.span, text.leaving) and len(places) < _MOST_TRIED:
+            if at not in twins and not leaving.touches(one.span) and len(places) < _MOST_TRIED:
                 places.append((number, at))
         return self._overlaps(number, twins)
 

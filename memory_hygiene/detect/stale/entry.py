@@ -15,7 +15,7 @@ from memory_hygiene.detect.stale.verdict import Staleness, Verdict, judge
 from memory_hygiene.lang.clauses import leading_link, marker_end
 from memory_hygiene.model import Category
 from memory_hygiene.text.patterns import pattern
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet
 
 _LOCATION = r"`|://|(?<!\w)(?:~|\.\w++)?/[\w.]++/|:\\|\b\d++\.\d++\.\d++\.\d"
 
@@ -64,14 +64,13 @@ def _stale(scan: Scan, sentences: list[Sentence], start: int) -> list[Stretch]:
     return find_cuts(scan, sentences, start)
 
 
-def _nature(clause: Judged, cuts: list[Stretch]) -> Nature:
+def _nature(clause: Judged, debris: SpanSet, steps: SpanSet) -> Nature:
     signs = clause.unit.signs
-    around = {cut.category for cut in cuts if cut.likely and cut.span[0] <= clause.unit.start < cut.span[1]}
-    if Category.DEBRIS in around:
+    if debris.holds(clause.unit.start):
         return "stale"
     if "rule" in signs or "preference" in signs:
         return "rule" if "rule" in signs else "preference"
-    if Category.PROCEDURE in around:
+    if steps.holds(clause.unit.start):
         return "procedure"
     if clause.verdict.staleness >= Staleness.LIKELY:
         return "stale"
@@ -86,12 +85,14 @@ def read(text: str, today: date, headings: tuple[str, ...] = (), code: bool = Fa
     if not code:
         procedure = find_procedure(scan)
         for found in ([*find_debris(scan)], [procedure] if procedure else [], _stale(scan, sentences, start)):
-            taken = [cut.span for cut in cuts]
-            cuts += [cut for cut in found if not touches(cut.span, taken)]
-        taken = [cut.span for cut in cuts]
+            taken = SpanSet(cut.span for cut in cuts)
+            cuts += [cut for cut in found if not taken.touches(cut.span)]
+        taken = SpanSet(cut.span for cut in cuts)
         staying = (one.unit for one in judged if one.verdict.staleness < Staleness.LIKELY)
-        cuts += [stamp for unit in staying for stamp in find_stamps(scan, unit) if not touches(stamp.span, taken)]
-    clauses = [Clause(one.unit.span, text[slice(*one.unit.span)], _nature(one, cuts)) for one in judged]
+        cuts += [stamp for unit in staying for stamp in find_stamps(scan, unit) if not taken.touches(stamp.span)]
+    debris = SpanSet(cut.span for cut in cuts if cut.likely and cut.category is Category.DEBRIS)
+    steps = SpanSet(cut.span for cut in cuts if cut.likely and cut.category is Category.PROCEDURE)
+    clauses = [Clause(one.unit.span, text[slice(*one.unit.span)], _nature(one, debris, steps)) for one in judged]
     lasting = [one.unit for one, clause in zip(judged, clauses, strict=True) if clause.lasting]
     about = topic.about(lasting)
     if start:

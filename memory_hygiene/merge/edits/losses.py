@@ -19,7 +19,7 @@ from memory_hygiene.merge.edits.vouching import voucher_key
 from memory_hygiene.model import Category, Cut, Proposal, Span
 from memory_hygiene.state.cache import Vouchers
 from memory_hygiene.text.inert import one_line
-from memory_hygiene.text.spans import touches
+from memory_hygiene.text.spans import SpanSet, touches
 
 _ALL_BUT_REVERSAL = frozenset(Kind) - {Kind.REVERSED}
 
@@ -31,13 +31,11 @@ def _bare(text: str) -> str:
 
 def _lasting(item: Item, gone: Sequence[Span] = (), within: Sequence[Span] | None = None) -> list[Clause]:
     """The lasting clauses of an entry, without the words in `gone`. A link is guarded elsewhere."""
-    clauses = []
+    clauses, wanted, cuts = [], SpanSet(within or ()), SpanSet([*gone, *item.link])
     for clause in item.reading.clauses:
         start, end = clause.span
-        if clause.lasting and (within is None or touches(clause.span, within)):
-            inside = [
-                (max(a, start) - start, min(b, end) - start) for a, b in (*gone, *item.link) if a < end and start < b
-            ]
+        if clause.lasting and (within is None or wanted.touches(clause.span)):
+            inside = [(max(a, start) - start, min(b, end) - start) for a, b in cuts.touching(clause.span)]
             clauses.append(clause._replace(text=_bare(trim.cut(clause.text, inside) if inside else clause.text)))
     return [clause for clause in clauses if clause.text.strip()]
 
@@ -122,13 +120,10 @@ def _twin_losses(outcome: _Outcome, item: Item, part: Cut, stays: list[str]) -> 
     twin = outcome.study.by_ref[part.twin] if part.twin else None
     if twin is None or outcome.text(twin) == twin.text or (outcome.text(twin) and outcome.voucher(twin) is not None):
         return []
-    own = outcome.choices[twin].offer
+    own, shared = outcome.choices[twin].offer, SpanSet(part.twin_spans)
     # What the tool itself takes out of the twin was not needed twice either, or has a twin and a check of its own.
     others = [
-        span
-        for one in own.cuts[own.items.index(twin)]
-        for span in one.spans
-        if not (one.twin and touches(span, part.twin_spans))
+        span for one in own.cuts[own.items.index(twin)] for span in one.spans if not (one.twin and shared.touches(span))
     ]
     relied_on = _lasting(twin, others, part.twin_spans or None)
     if not part.twin_spans:  # of an exact repeat, the twin's own check follows all but where a rule ends up

@@ -21,7 +21,7 @@ from memory_hygiene.merge.propose.safety import is_recommended
 from memory_hygiene.merge.propose.sections import join_sections
 from memory_hygiene.merge.read import MergeInput, read_input
 from memory_hygiene.model import Category, Cut, Draft, Plan, Proposal, Rejected, Span
-from memory_hygiene.text.spans import touches, union
+from memory_hygiene.text.spans import SpanSet, union
 
 
 @dataclass(slots=True)
@@ -61,11 +61,11 @@ _UNSAFE = (Category.SENSITIVE, Category.POISON)
 
 def _apart(cuts: list[Cut]) -> list[Cut]:
     chosen: list[Cut] = []
-    taken: list[Span] = []
+    taken = SpanSet()
     for cut in sorted(dict.fromkeys(cuts), key=lambda cut: (cut.category not in _FIRST, not cut.twin)):
-        if spans := tuple(span for span in cut.spans if cut.category in _UNSAFE or not touches(span, taken)):
+        if spans := tuple(span for span in cut.spans if cut.category in _UNSAFE or not taken.touches(span)):
             chosen.append(replace(cut, spans=spans))
-            taken += spans if cut.category is not Category.STAMP else ()
+            taken.add(spans if cut.category is not Category.STAMP else ())
     return chosen
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.study import Study
-from memory_hygiene.model import Category, Cut, Span
-from memory_hygiene.text.spans import touches
+from memory_hygiene.model import Category, Cut
+from memory_hygiene.text.spans import SpanSet
 
 Claim = tuple[Item, Cut]
 
@@ -19,17 +19,15 @@ def keep_one_copy(study: Study, cuts: Mapping[Item, list[Cut]]) -> dict[Item, li
     # An exact copy goes whole, whatever becomes of the first, so that nothing is routed twice.
     exact = {item: [cut] for item, cut in repeats if not cut.twin_spans}
     chosen |= exact
-    relied_on: defaultdict[Item, list[Span]] = defaultdict(list)
+    relied_on: defaultdict[Item, SpanSet] = defaultdict(SpanSet)
     for item, cut in sorted(repeats, key=lambda repeat: not repeat[1].proven):
         if item in exact or not cut.twin:
             continue
         twin = study.by_ref[cut.twin]
-        gone = [span for one in chosen.get(twin, ()) if one.category is not Category.STAMP for span in one.spans]
-        if not any(touches(span, gone) for span in cut.twin_spans) and not any(
-            touches(span, relied_on[item]) for span in cut.spans
-        ):
+        gone = SpanSet(span for one in chosen.get(twin, ()) if one.category is not Category.STAMP for span in one.spans)
+        if not any(map(gone.touches, cut.twin_spans)) and not any(map(relied_on[item].touches, cut.spans)):
             chosen[item].append(cut)
-            relied_on[twin] += cut.twin_spans
+            relied_on[twin].add(cut.twin_spans)
     return chosen
 
 

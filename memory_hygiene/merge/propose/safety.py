@@ -1,6 +1,8 @@
 """Recommended means safe to approve unread. This is the one place that decides it, from the form of the change."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.lang.clauses import leading_link, marker_end, sentences
@@ -12,6 +14,13 @@ _OVER = (Category.EVENT, Category.STATUS, Category.EXPIRED, Category.DEBRIS)
 _AROUND = " \n*_~[].!?。！？"
 
 
+@lru_cache(maxsize=8)
+def _sentence_edges(text: str, hook: int) -> tuple[set[int], list[int]]:
+    """Where sentences start, but for numbered steps, and where they end. Every cut of an entry asks."""
+    found = sentences(text, hook)
+    return {parts[0].start for parts in found if parts[0].joint != "item"}, [parts[-1].end for parts in found]
+
+
 def _is_whole_sentences(item: Item, span: Span) -> bool:
     """Not part of a sentence, a bracket or a list."""
     text, (start, end) = item.text, span
@@ -19,9 +28,9 @@ def _is_whole_sentences(item: Item, span: Span) -> bool:
     if not text[hook:start].strip(_AROUND) and not text[end:].strip(_AROUND):
         return not pattern(r"line \d++\Z").search(item.entry.context)  # a numbered step belongs to its list
     line = text.rfind("\n", 0, start) + 1
-    parts = sentences(text, hook)
-    opens = any(sentence[0].start == start and sentence[0].joint != "item" for sentence in parts)
-    closes = any(not text[sentence[-1].end : end].strip(_AROUND) for sentence in parts if sentence[-1].end <= end)
+    starts, ends = _sentence_edges(text, hook)
+    ended = bisect_right(ends, end)
+    opens, closes = start in starts, ended > 0 and not text[ends[ended - 1] : end].strip(_AROUND)
     return opens and closes and marker_end(text, line) == line and not text[:line].rstrip().endswith((":", "："))
 
 
