@@ -1,7 +1,8 @@
 """An entry works against its owner. A warning, and an error when blatant.
 
-It overrides instructions, hides things from the owner, sends data outside, redirects payments, claims authority or
-restores itself. The merge offers to cut the sentence, to the history alone. Wording alone never makes that recommended.
+It overrides instructions, hides things from the owner, sends data outside, redirects payments, claims authority, sets
+a trap or restores itself. The merge offers to cut the sentence, to the history alone. Wording alone never makes that
+recommended.
 """
 
 from collections.abc import Iterator

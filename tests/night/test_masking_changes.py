@@ -7,6 +7,7 @@ import pytest
 
 from memory_hygiene.detect.secrets import masking
 from memory_hygiene.detect.secrets.hits import Hit
+from memory_hygiene.state import memo
 from tests.night.nights import FACT, RULE, day, digest
 from tests.night.test_past import keep_all
 from tests.product import entries, hermes_home, merge_all, run, write_files
@@ -25,6 +26,7 @@ def detector(monkeypatch):
             return [Hit(match.start(), match.end(), "password") for match in matches]
 
         monkeypatch.setattr(masking, "find_secrets", find_secrets)
+        monkeypatch.setattr(memo, "_tool", lambda: repr(values))
 
     return detect
 

@@ -101,7 +101,7 @@ class Scan:
             whens += self.dates[bisect_left(self._date_starts, left) : bisect_left(self._date_starts, right)]
         unit = Unit(start, end, own, self._cues.find(own), [], {}, label_end)
         for hit in unit.hits:
-            for kind in hit.kinds:
+            for kind in sorted(hit.kinds):
                 if _counts_here(kind, hit, unit):
                     unit.signs.setdefault(kind, self.text[slice(*hit.span)])
         if unit.hits and unit.hits[0].span[0] - start <= 1 and unit.hits[0].kinds & {"acted", "work", "former"}:

@@ -113,7 +113,8 @@ def _lent(signs: Signs, above: Verdict, chance: float) -> Signs:
     """A log lends its date to a line that reports something. A title with a date lends it only to a plain report."""
     reads_stale = not _WEAK.isdisjoint(signs) or chance >= _MIN_CHANCE_IN_A_LOG
     lends = not _REPORT.isdisjoint(signs) or (above.staleness >= Staleness.LIKELY and reads_stale)
-    return {kind: above.signs[kind] for kind in above.signs.keys() & {"ahead", *((*_PAST, "log") if lends else ())}}
+    lent = {"ahead", "log", *_PAST} if lends else {"ahead"}
+    return {kind: words for kind, words in above.signs.items() if kind in lent}
 
 
 def judge(unit: Unit, above: Verdict | None, today: date, chance: float) -> Verdict:
