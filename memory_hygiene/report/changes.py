@@ -1,7 +1,7 @@
 """Before and after, for a terminal: one proposal, a whole plan, or whole files."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from memory_hygiene.model import Plan, Proposal, Questions
@@ -12,10 +12,19 @@ from memory_hygiene.text.inert import one_line
 
 _TOKEN = r"\[SECRET-\d+\]|[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+|\s+|."
 _MAX_TOKENS = 3000  # matching is quadratic
+_MAX_FINE = 500  # words or lines. difflib marks longer runs, which read better, but its time can be cubic
 _MAX_PAIRED_LINES = 200
 _CONTEXT = 30  # characters
 _ACTION_STYLES = {"KEEP": "good", "TRIM": "warning", "MOVE": "command", "REMOVE": "error"}
 _SPACER = re.compile(r"\s*§?\s*")
+
+
+def _opcodes(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    if max(len(old), len(new)) <= _MAX_FINE:
+        return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    from rapidfuzz.distance import Levenshtein
+
+    return Levenshtein.opcodes(old, new).as_list()
 
 
 def word_diff(before: str, after: str) -> list[Segment]:
@@ -23,12 +32,12 @@ def word_diff(before: str, after: str) -> list[Segment]:
     old, new = re.findall(_TOKEN, before), re.findall(_TOKEN, after)
     if max(len(old), len(new)) > _MAX_TOKENS:
         return [(before, "cut"), (after, "added")]
-    matcher = SequenceMatcher(None, [*map(str.casefold, old)], [*map(str.casefold, new)], autojunk=False)
+    opcodes = _opcodes([*map(str.casefold, old)], [*map(str.casefold, new)])
     # A lone space or comma that happens to match would break a cut into confetti.
     blocks = [
-        block
-        for block in matcher.get_matching_blocks()
-        if block.a == block.b == 0 or re.search(r"\w", "".join(old[block.a : block.a + block.size]))
+        (start, other, end - start)
+        for kind, start, end, other, _ in opcodes
+        if kind == "equal" and (start == other == 0 or re.search(r"\w", "".join(old[start:end])))
     ]
     segments, left, right = [], 0, 0
     for start, other, size in [*blocks, (len(old), len(new), 0)]:
@@ -157,7 +166,7 @@ def show_diff(screen: Screen, before: Mapping[str, str], after: Mapping[str, str
             [line for line in files.get(name, "").split("\n") if not _SPACER.fullmatch(line)]
             for files in (before, after)
         )
-        for kind, start, end, other, other_end in SequenceMatcher(None, old, new, len(old) > 2000).get_opcodes():
+        for kind, start, end, other, other_end in _opcodes(old, new):
             if kind != "equal":
                 _show_lines(screen, old[start:end], new[other:other_end])
         if old == new:

@@ -2,11 +2,12 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from memory_hygiene.state.atomic import write_private
 from memory_hygiene.state.folder import StateFolder
+from memory_hygiene.state.shape import check_shape
 
 JudgeAnswer = list[dict[str, object]]  # its rows, which the judge checks again before it uses them
 Vouchers = dict[str, dict[str, str]]  # see merge/edits/vouching.py
@@ -23,9 +24,9 @@ class Cache:
         for path in (folder.cache, folder.ledger):  # release 0.1.0 kept both fields in the ledger
             with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
                 stored = json.loads(path.read_bytes())
-                tokens = {key: count for key, count in stored["tokens"].items() if type(count) is int}
-                vouched = {key: dict(twins) for key, twins in stored.get("vouched", {}).items()}
-                return cls(tokens, dict(stored["judged"]), vouched)
+                known = {one.name: stored[one.name] for one in fields(cls) if one.name in stored}
+                check_shape(known, cls)
+                return cls(**known)
         return cls()
 
     def save(self, path: Path) -> None:

@@ -1,5 +1,6 @@
 """Input that is too large is refused, and input that is merely large is dealt with."""
 
+import cProfile
 import json
 import os
 import subprocess
@@ -7,11 +8,13 @@ import sys
 
 import pytest
 
+from memory_hygiene.report.changes import word_diff
 from memory_hygiene.stores import limits
 from tests.guarantees.scene import EVENT, RULE, Scene, skill_file
-from tests.product import DELIMITER, TODAY, run, write_files
+from tests.product import DELIMITER, TODAY, hermes_home, merge_offered, run, write_files
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40))
+ROOMY = "memory:\n  memory_char_limit: 9000\n"
 DEEP = "[" * 200_000 + "]" * 200_000
 
 
@@ -120,3 +123,36 @@ finally:
     command = [sys.executable, "-c", script, "audit", scene.root, *scene.options, "--now", TODAY]
     night = subprocess.run(command, capture_output=True, text=True)
     assert (night.returncode, night.stderr.strip()) == (1, "")
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "Repaired the lift{0} on 2026-02-03. Always lock gate{0}. ",
+        "Prefers blend{0} (updated 2026-02-03). ",
+        "The vault{0} password is Qw7{0}zRt4-x{0}. ",
+    ],
+    ids=["events", "stamps", "secrets"],
+)
+def test_each_further_part_of_an_entry_costs_the_same(tmp_path, piece):
+    """Our own calls are counted, since a time would depend on the machine."""
+
+    def calls(count):
+        text = "".join(piece.format(100 * count + number) for number in range(count)).strip()
+        home = hermes_home(tmp_path / str(count), [text, EVENT], files={"config.yaml": ROOMY})
+        with cProfile.Profile() as profile:
+            run("audit", home, expect=(0, 1))
+            merge_offered(home)
+        return sum(one.callcount for one in profile.getstats() if "memory_hygiene" in str(one.code))
+
+    _, short, middle, long = map(calls, (5, 12, 24, 36))  # the first fills the caches
+    assert long - middle < 1.1 * (middle - short)
+
+
+def test_the_preview_of_a_long_entry_marks_only_what_leaves():
+    before, after = (
+        "".join(f"Likes blend{n}{stamp} a lot. " for n in range(150)) for stamp in (" (updated today)", "")
+    )
+    segments = word_diff(before, after)
+    assert "".join(text for text, _ in segments) == before
+    assert "".join(text for text, style in segments if style != "cut").split() == after.split()
