@@ -11,7 +11,7 @@ from memory_hygiene.config import state_root
 from memory_hygiene.context import Run, StoreContext, context_at
 from memory_hygiene.errors import RefusedError, UsageError
 from memory_hygiene.merge.decisions import Decision, find_decisions, read_reviews
-from memory_hygiene.merge.decisions.chat import Inbox, render_text
+from memory_hygiene.merge.decisions.chat import Inbox, details, render_text
 from memory_hygiene.merge.planfile import proposal_data, proposal_from
 from memory_hygiene.merge.review import Question, kept
 from memory_hygiene.model import Finding, Plan, Proposal
@@ -20,7 +20,8 @@ from memory_hygiene.state import formats
 from memory_hygiene.state.atomic import write_private
 from memory_hygiene.state.folder import INBOX
 
-SHOWN = 7
+_FEWEST, _MOST = 3, 7  # decisions in an inbox that has more
+_MESSAGE = 3000  # characters of quotations, so that a chat can send it in one piece
 AGAIN = "Nothing was changed. `memory-hygiene inbox` lists the decisions as they are now."
 _FLAGS = ("memory_limit", "user_limit", "max_entries", "max_entry_chars", "target", "user_file")
 
@@ -54,11 +55,20 @@ class Approval(NamedTuple):
     allow_loss: bool = False
 
 
+def _one_message(decisions: Sequence[Decision]) -> Iterator[Decision]:
+    length = 0
+    for number, decision in enumerate(decisions[:_MOST], 1):
+        length += sum(map(len, details(decision)))
+        if number > _FEWEST and length > _MESSAGE:
+            return
+        yield decision
+
+
 def read_inbox(run: Run, paths: Sequence[str], everything: bool = False) -> Inbox:
     """It shows as many decisions as suit a phone, and never only one side of a choice."""
     reviews, problems = read_reviews(run, paths)
     decisions = find_decisions(reviews)
-    first = decisions if everything else decisions[:SHOWN]
+    first = decisions if everything else list(_one_message(decisions))
     shown = [one for one in first if all(rival in first for rival in one.rivals)] or first
     return Inbox(reviews, decisions, shown, problems)
 

@@ -11,8 +11,9 @@ from memory_hygiene.report.screen import Screen
 from memory_hygiene.text.inert import one_line
 
 _SCREEN = 23  # lines
-_LEAST_ROOM = 16  # for the findings of a single store, whose gauges take some of the screen
+_LEAST_ROOM = 14  # for the findings of a single store, whose gauges take some of the screen
 _MOST_STORES = 12
+_MOST_FILES = 3
 _MOST_ERRORS = 2  # of the places that are shown although the screen is full
 _QUOTED = 150  # characters of an entry
 
@@ -93,7 +94,7 @@ def _left_out(screen: Screen, stores: list[StoreAudit], unshown: int) -> None:
     remarks = sum(len(store.remarks) for store in stores) if len(stores) > 1 else 0
     counts = ((unshown, "more finding"), (notes, "note"), (remarks, "remark"))
     if parts := [words.counted(count, noun) for count, noun in counts if count]:
-        screen.add((f"--all also shows {' and '.join(parts)}.", "dim"))
+        screen.add((f"With --all: {', '.join(parts)}.", "dim"))
 
 
 def _next(screen: Screen, audit: Audit, arguments: str) -> None:
@@ -106,7 +107,7 @@ def render_audit(audit: Audit, screen: Screen, arguments: str = "") -> str:
     stores = audit.stores
     _store_lines(screen, stores)
     if len(stores) == 1:
-        terminal.show_files(screen, audit, stores[0])
+        terminal.show_files(screen, audit, stores[0], _MOST_FILES)
     screen.blank()
     room = _SCREEN - len(screen.lines) - 4
     unshown = _most_urgent(screen, stores, max(room, _LEAST_ROOM) if len(stores) == 1 else room)

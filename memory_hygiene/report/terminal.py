@@ -21,9 +21,9 @@ def show_finding(screen: Screen, finding: Finding, rules: str = "") -> None:
         screen.command("", command, indent=10)
 
 
-def show_files(screen: Screen, audit: Audit, store: StoreAudit) -> None:
+def show_files(screen: Screen, audit: Audit, store: StoreAudit, most: int = _SHOWN_FILES) -> None:
     documents = [one for one in store.study.store.documents if one.raw is not None or one.entries]
-    shown = [one for one in documents if one.role != "topic" and (one.loaded or one.role != "beside")][:_SHOWN_FILES]
+    shown = [one for one in documents if one.role != "topic" and (one.loaded or one.role != "beside")][:most]
     for document in shown:
         tokens = f"{'' if audit.exact else '~'}{store.cost.files[document.name]:,} tokens"
         details = f"  {words.counted(len(document.entries), 'entry', 'entries')}, {tokens}"

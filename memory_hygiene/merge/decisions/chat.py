@@ -1,5 +1,6 @@
 """Decisions as plain text for a phone. An agent may be the reader, so what may be poison is withheld."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -43,7 +44,8 @@ def _change(item: Item, after: str, limit: int) -> str:
     if any(style == "added" and any(map(str.isalnum, text)) for text, style in changes):
         return f"{_quote(item.text, 2 * limit)} becomes {_quote(after, 2 * limit)}"
     cut = " … ".join(text.strip(" ,;.") for text, style in changes if style == "cut" and any(map(str.isalnum, text)))
-    return f"{_quote(cut, limit)}, leaving {_quote(after, limit // 4 + 20)}"
+    stays = re.sub(r"\]\([^)\s]*\)", "]", after)  # where a link leads says little
+    return f"{_quote(cut, limit)}, leaving {_quote(stays, limit // 6 + 20)}"
 
 
 def _around_secret(item: Item) -> str:
@@ -82,7 +84,7 @@ def _standing(decision: Decision, numbers: dict[Decision, int]) -> str:
     return f"{'Recommended' if decision.recommended else 'Your call'}. {decision.explanation}".rstrip()
 
 
-def _details(decision: Decision) -> list[str]:
+def details(decision: Decision) -> list[str]:
     """Of a doubtful decision, every change."""
     if not decision.recommended:
         lines = [_line(one, _TO_JUDGE) for one in decision.questions]
@@ -108,7 +110,7 @@ def _items(inbox: Inbox) -> Iterator[str]:
         if len(inbox.reviews) > 1:
             yield f"In {' and '.join(one_line(words.short_path(one.context.path)) for one in decision.reviews)}"
         yield _standing(decision, numbers)
-        yield from (f"- {line}" for line in _details(decision))
+        yield from (f"- {line}" for line in details(decision))
 
 
 def render_text(inbox: Inbox, with_remarks: bool = True) -> str:
@@ -139,7 +141,7 @@ def render_json(inbox: Inbox) -> str:
             "title": decision.title,
             "recommended": decision.recommended,
             "char_delta": decision.char_delta,
-            "details": _details(decision),
+            "details": details(decision),
             "rivals": [numbers[one] for one in decision.rivals if one in numbers],
         }
         for decision, number in numbers.items()

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from memory_hygiene.detect.secrets.masking import described
 from memory_hygiene.errors import RefusedError
-from memory_hygiene.merge.decisions.kinds import SECRET, Kind, Rank, kind_of
+from memory_hygiene.merge.decisions.kinds import OUTDATED, SECRET, Kind, Rank, kind_of
 from memory_hygiene.merge.edits.batch import check_ceilings, memory_edits
 from memory_hygiene.merge.edits.choice import Choice
 from memory_hygiene.merge.edits.layout import lay_out
@@ -103,7 +103,10 @@ class Decision:
     @property
     def explanation(self) -> str:
         proposals = [one.proposal for one in self.questions]
-        return max((one.reason for one in proposals), key=len) if self.kind is SECRET else whereto(proposals)
+        if self.kind is SECRET:
+            return max((one.reason for one in proposals), key=len)
+        doubt = "It looks out of date, but may not be. " * (self.kind in OUTDATED and not self.recommended)
+        return doubt + whereto(proposals)
 
     def _effect(self) -> str:
         fills = [

@@ -21,6 +21,7 @@ _MOST_SCREENS = 2  # for one kind
 # What a decision must save in a roomy file, in characters: a share of the file, within these bounds.
 _SHARE, _LEAST, _PLENTY = 0.02, 20, 200
 _LEAST_FOR_STAMPS = 100
+_ADD_TEXT = (Category.MISFILED, Category.ORPHAN)
 
 
 def _grouped(questions: Iterable[Question], key: Callable[[Question], Hashable]) -> list[list[Question]]:
@@ -67,9 +68,9 @@ def _writable(questions: list[Question]) -> list[Question]:
         try:
             for question in some:
                 check_texts(question.review.inputs, Choice(question.proposal, question.offer))
-            # One file is not to be relieved by filling the other.
+            # Tidiness is no reason to fill a file up.
             fits = not any(
-                fill(before) < fill(after) >= NEARLY_FULL and some[0].proposal.category is Category.MISFILED
+                fill(before) < fill(after) >= NEARLY_FULL and some[0].proposal.category in _ADD_TEXT
                 for before, after in resized([*accepted, *some])
             )
         except RefusedError:

@@ -29,7 +29,8 @@ _OUT = "Move {things} out of {files}"
 _REMOVE = "Remove {things} from {files}"
 SECRET = Kind(Rank.UNSAFE, _OUT, "secret", "secrets")
 _FINISHED = Kind(Rank.TIDY, _OUT, "finished job", "finished jobs")
-_OUTDATED = Kind(Rank.TIDY, _OUT, "old status note", "old status notes")
+_STATUS = Kind(Rank.TIDY, _OUT, "old status note", "old status notes")
+OUTDATED = (_FINISHED, _STATUS)
 _REPEAT = Kind(Rank.TIDY, _REMOVE, "repeat", "repeats", "Dedupe")
 _CHECKED = Kind(Rank.ASKED, "Shorten {things} in {files}, with the same meaning", "entry", "entries")
 _OTHER = Kind(Rank.ASKED, "Change {things} in {files}", "entry", "entries")
@@ -50,7 +51,7 @@ _KINDS = {
     Category.TAUGHT: Kind(Rank.ASKED, f"{_OUT}, as you taught", "entry", "entries"),
     Category.REWORDED: Kind(Rank.ASKED, "Reword {things} in {files}", "entry", "entries"),
     **dict.fromkeys((Category.EVENT, Category.SECTION, Category.VERSION), _FINISHED),
-    **dict.fromkeys((Category.STATUS, Category.PASSING, Category.EXPIRED), _OUTDATED),
+    **dict.fromkeys((Category.STATUS, Category.PASSING, Category.EXPIRED), _STATUS),
     **dict.fromkeys((Category.DUPLICATE, Category.COVERED), _REPEAT),
     Category.STAMP: Kind(Rank.TIDY, _REMOVE, "date stamp", "date stamps"),
     Category.DEBRIS: Kind(Rank.TIDY, _REMOVE, "template leftover", "template leftovers"),
