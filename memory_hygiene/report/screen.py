@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
 from memory_hygiene.text.inert import visible
 
@@ -85,11 +84,6 @@ class Screen:
             indent=2,
             hang=2,
         )
-
-    def side_by_side(self, left: "Screen", right: "Screen") -> None:
-        for one, other in zip_longest(left.lines, right.lines, fillvalue=""):
-            gap = " " * ((left.width or 0) - width_of(re.sub(r"\x1b\[[\d;]*m", "", one)))
-            self.lines.append(f"  {one}{gap} {self._paint('│', 'dim')} {other}".rstrip())
 
     def take(self) -> str:
         text, self.lines = "".join(f"{line}\n" for line in self.lines), []

@@ -36,7 +36,7 @@ def _long_entries(study: Study) -> Iterator[Finding]:
     limit = study.settings.max_entry_chars
     for item in study.editable_items():
         if len(item.entry.text) > limit and item.entry.kind != "index":
-            message = f"{len(item.entry.text):,} characters, more than {limit:,}."
+            message = f"It is long: {len(item.entry.text):,} characters, where {limit:,} is advised."
             harmless = item.entry.kind == "code" or is_instructions(item.entry.file)
             yield item.finding("entry-length", "note" if harmless else "warning", message)
 
@@ -50,6 +50,8 @@ def check(study: Study) -> Iterator[Finding]:
     left = Counter(finding.file for finding in findings if finding.severity == "warning")
     for finding in findings:
         if finding.severity == "warning" and (count := left.pop(finding.file, 0)):
-            yield replace(finding, message=finding.message + f" {count - 1:,} more are listed as notes." * (count > 1))
+            yield replace(
+                finding, message=finding.message + f" {count - 1:,} more long ones are listed as notes." * (count > 1)
+            )
         else:
             yield replace(finding, severity="note")

@@ -19,6 +19,6 @@ QUIET = (hermes("x" * 1979, shown="1,979 of 2,200 characters"),)
 def check(study: Study) -> Iterator[Finding]:
     for document in study.store.documents:
         if document.limit and document.limit * NEARLY_FULL <= document.size * 100 <= document.limit * 100:
-            message = f"Nearly full: {document.limit - document.size:,} of {document.limit:,} left."
+            message = f"Nearly full: {document.limit - document.size:,} of {document.limit:,} characters left."
             yield Finding("near-ceiling", "warning", document.name, message)
     yield from from_host(study, "near-ceiling")  # a limit of another kind, such as lines

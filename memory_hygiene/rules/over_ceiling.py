@@ -17,5 +17,7 @@ QUIET = (hermes("字" * 2200, shown="2,200 Chinese characters, which are 6,600 b
 def check(study: Study) -> Iterator[Finding]:
     for document in study.store.documents:
         if document.limit and document.size > document.limit:
-            message = f"{document.size - document.limit:,} over its ceiling of {document.limit:,}."
+            message = (
+                f"Too large: {document.size - document.limit:,} characters over its ceiling of {document.limit:,}."
+            )
             yield Finding("over-ceiling", "error", document.name, message)

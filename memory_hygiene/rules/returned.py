@@ -32,4 +32,6 @@ QUIET = (
 def check(study: Study) -> Iterator[Finding]:
     for item in study.items:
         if merge := item.record.get("returned"):
-            yield item.finding("returned", "warning", f"Merge {merge} removed this, and it is back.")
+            yield item.finding(
+                "returned", "warning", f"Merge {merge} removed this, and the agent has written it again."
+            )

@@ -37,6 +37,6 @@ def check(study: Study) -> Iterator[Finding]:
             spans = ((item.link_end, len(item.text)),) if route == "topic" else item.whole
             # A whole index line takes its topic file along.
             safe = not item.stands_in(spans) and (route == "topic" or not item.entry.link)
-            message = f"You taught that entries like “{one_line(item.lesson['like'], 60)}” go to: {to}."
+            message = f"You taught that entries like “{one_line(item.lesson['like'], 60)}” should go ({to})."
             cut = Cut(spans, Category.TAUGHT, message, safe, route)
             yield item.finding("taught", "warning", message, spans=spans, cuts=(cut,))

@@ -106,11 +106,11 @@ def _unanswered(inputs: MergeInput) -> Iterator[str]:
     """What stands in the way of a merge, or is beyond one."""
     for finding in inputs.findings:
         if finding.rule == "interrupted-merge":
-            yield f"These proposals are for half-merged files. {finding.message}"
+            yield f"A merge was interrupted, so the files may be half changed. {finding.message}"
         elif finding.rule == "merge-conflict":
             yield f"{finding.file}: {finding.message} Until then it is not tidied."
         elif finding.rule == "cut-off" and not finding.cuts:
-            yield f"{finding.file}: {finding.message} What no proposal here mends, shorten or join by hand."
+            yield f"{finding.file}: {finding.message} If the proposals are not enough, shorten or join entries by hand."
     for item in inputs.study.items:
         if inputs.study.is_protected(item) and (item.suspect or item.masked.secrets):
             yield f"{item.label} holds a secret or possible poison, but is pinned. `pin --remove` lets a merge mend it."

@@ -85,7 +85,9 @@ class Composer:
         after, names, to_env, doubt = self._secrets.move(item, stays, poison) if moves else SecretMove(stays)
         destinations = [*to_env, *self._destinations(item, cuts, stays, names)]
         after = _with_skill_named(item, cuts, after, destinations)
-        reasons = ["Rotate the secret: the model's provider has seen it."] * bool(names) + [cut.reason for cut in cuts]
+        reasons = ["Rotate the secret (get a new one): the model's provider has seen it."] * bool(names) + [
+            cut.reason for cut in cuts
+        ]
         twin = next((self.study.by_ref[cut.twin] for cut in cuts if cut.twin), None)
         recommended = is_recommended(item.entry.file, item, cuts, doubted_secret=bool(doubt))
         proposal = Proposal(
@@ -110,7 +112,7 @@ class Composer:
         if any(cut.category is Category.COVERED for cut in cuts):
             proposal = replace(proposal, retrieval_test=self._copy_test(item, proposal))
         if item.record.get("withheld"):
-            reason = f"{proposal.reason} See line {item.entry.line}. A KEEP overrules the judge, and shows it again."
+            reason = f"{proposal.reason} See line {item.entry.line}. If the judge is wrong, answer KEEP, and the text is shown again."
             proposal = replace(proposal, reason=reason, retrieval_test="Only the undo journal has the text.")
         if not after and not twin and (topic := self.study.topic_of(item)):
             reason = f"{proposal.reason} Its topic file {one_line(topic.name)} is deleted with it."
@@ -142,7 +144,12 @@ class Composer:
         """For an entry that is flagged, and in which nothing can safely be cut."""
         flags = [flag for flag in self.inputs.flags(item) if flag.severity != "note" or flag.rule == "unreviewed"]
         category = Category.UNREVIEWED if [flag.rule for flag in flags] == ["unreviewed"] else Category.LASTING
-        reason = " ".join([*dict.fromkeys(flag.message for flag in flags), "Nothing in it is safe to cut by rule."])
+        reason = " ".join(
+            [
+                *dict.fromkeys(flag.message for flag in flags),
+                "The tool sees no safe way to shorten it, but you can edit it.",
+            ]
+        )
         proposal = Proposal(
             "", "KEEP", False, category,
             item.entry.file, item.entry.number, item.id, item.text, item.text, one_line(reason),

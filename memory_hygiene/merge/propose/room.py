@@ -91,9 +91,7 @@ def make_room(
         offers.update(moves)
     if size <= goal:
         return None
-    rest = (
-        "After this merge, the next can offer more." if later else "The rest is rules, preferences and start-up facts."
-    )
+    rest = "After this merge, the next can offer more." if later else "The rest is needed in every chat."
     reach = f"{document.name} cannot reach {study.settings.target}% this way, only {min(size, start) * 100 // limit}%."
     return f"{reach} {rest} {_ways_to_shorten(composer)} As a last resort: {host.limit_setting(document)}"
 

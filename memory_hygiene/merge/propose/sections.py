@@ -73,7 +73,7 @@ def _section(study: Study, title: str, items: list[Item], chosen: Mapping[Item, 
         destinations = (Destination("postmortem", path, "\n".join([title, *lines])),)
     rescued = [after for after in afters.values() if after]
     reason = f"The section “{one_line(title, _TITLE_CHARS)}” reports what happened, or how things stood on one day."
-    reason += f" What lasts in it stays: {len(rescued)} of {len(items)} entries." if rescued else ""
+    reason += f" Of its {len(items)} entries, {len(rescued)} still hold and stay." if rescued else ""
     recommended = all(offer.proposal.recommended for offer in offers)
     proposal = Proposal(
         "", "TRIM" if rescued else "MOVE" if told else "REMOVE", recommended, Category.SECTION,
