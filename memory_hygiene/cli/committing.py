@@ -9,7 +9,7 @@ import typer
 from memory_hygiene.cli import console
 from memory_hygiene.cli.plans import show_outcome
 from memory_hygiene.context import quoted
-from memory_hygiene.errors import HygieneError
+from memory_hygiene.errors import HygieneError, RefusedError
 from memory_hygiene.merge.commit import Applied, Mode, commit
 from memory_hygiene.merge.inbox import Approval
 from memory_hygiene.merge.lessons import note_answers
@@ -26,7 +26,10 @@ def _commit(approval: Approval, mode: Mode) -> Applied:
 def rehearse(approvals: Sequence[Approval], mode: Mode) -> None:
     """Raises what the commits would raise, and writes nothing."""
     for approval in approvals:
-        _commit(approval, replace(mode, dry_run=True))
+        try:
+            _commit(approval, replace(mode, dry_run=True))
+        except RefusedError as error:
+            raise RefusedError(f"in {quoted(approval.context.path)}, {error.cause}", error.remedy) from None
 
 
 def _show(applied: Applied, dry_run: bool, heading: Sequence[str]) -> int:

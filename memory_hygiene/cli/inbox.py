@@ -105,9 +105,9 @@ def answer(
     saved = load_inbox(state_dir)
     run = start(config or (Path(saved["config"]) if saved["config"] else None), state_dir, now, **saved["flags"])
     batches, mode = list(approvals(run, saved, approved, kept)), Mode(dry_run, direct=direct, via_agent=via_agent)
-    said = [
-        f"{'Approved' if n in approved else 'Declined'} {n}. {saved['items'][n - 1]['title']}" for n in approved + kept
-    ]
+    verbs = dict.fromkeys(approved, "Would approve" if dry_run else "Approved")
+    verbs |= dict.fromkeys(kept, "Would decline" if dry_run else "Declined")
+    said = [f"{verb} {number}. {saved['items'][number - 1]['title']}" for number, verb in verbs.items()]
     try:
         if len(batches) > 1 and not dry_run:
             rehearse(batches, mode)  # so that a change in one store refuses the whole answer

@@ -112,8 +112,8 @@ class Decision:
         fills = [
             (one_line(old.name, 60), _fill(old), _fill(new)) for old, new in self.sizes if _fill(old) != _fill(new)
         ]
-        if len(fills) == len(self.sizes) == 1:
-            return f": {fills[0][1]} to {fills[0][2]}"
+        if fills and len(fills) == len(self.sizes) and " and ".join(name for name, _, _ in fills) in self.name:
+            return ": " + " and ".join(f"{old} to {new}" for _, old, new in fills)
         if fills:
             return ": " + ", ".join(f"{name} {old} to {new}" for name, old, new in fills[:2])
         delta = self.char_delta
