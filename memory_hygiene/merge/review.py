@@ -11,6 +11,8 @@ from memory_hygiene.merge.edits.offer import Offer
 from memory_hygiene.merge.planfile import proposal_data, proposal_from
 from memory_hygiene.merge.propose.agenda import Agenda
 from memory_hygiene.model import Category, Proposal
+from memory_hygiene.report.words import fill
+from memory_hygiene.rules.near_ceiling import NEARLY_FULL
 from memory_hygiene.text.pointer import is_pointer
 
 _FULL = ("over-ceiling", "near-ceiling", "cut-off")
@@ -73,11 +75,8 @@ class Review:
     @cached_property
     def tight_files(self) -> set[str]:
         """Those in which room is worth the owner's time."""
-        study = self.inputs.study
-        sized = (
-            one for one in study.store.documents if one.limit and one.size * 100 > one.limit * study.settings.target
-        )
-        return {one.name for one in sized} | {one.file for one in self.inputs.findings if one.rule in _FULL}
+        full = {one.name for one in self.inputs.study.store.documents if fill(one) >= NEARLY_FULL}
+        return full | {one.file for one in self.inputs.findings if one.rule in _FULL}
 
     @property
     def remarks(self) -> list[str]:

@@ -61,14 +61,21 @@ def test_the_skills_steps_can_be_followed(user_home, tmp_path, folder):
     assert run("audit", store, "--new-only").out == ""
     (skill,) = (path.read_text() for path in user_home.rglob("SKILL.md"))
     options = shlex.split(re.search(r"Add `(.*)` to every command", skill)[1])
-    values = {"PATH": store, "FILE": tmp_path / "plan.json", "p1,p3": "p1"}
-    plan, apply = (
-        [values.get(word, word) for word in command.split()]
-        for command in re.findall("Run `memory-hygiene (.*?)`", skill)
-    )
-    run(*plan, *options, expect=0)
+    drafts = write_files(tmp_path, {"drafts": '{"file": "MEMORY.md", "entry": 1, "after": "Push anywhere."}'})
+    values = {"PATH": store, "PLAN": tmp_path / "plan.json", "DRAFTS": drafts / "drafts", "3": "1", "p2,p4": "p1"}
+
+    def follow(start):
+        (command,) = re.findall(f"`memory-hygiene ({start}[^`]*)`", skill)
+        return run(*(values.get(word, word) for word in command.split()), *options, expect=0).out
+
+    assert RULE in follow("plan PATH --all")
+    assert "Rejected draft" in follow("plan PATH --drafts")
+    assert EVENT in follow("inbox")
     if "openclaw" in folder:
-        assert EVENT in run(*apply, *options, "--via-agent", expect=0).out
+        assert EVENT in follow("answer 1 3")
     else:
-        run(*apply, *options, expect=0)
+        follow("answer 1 3")
         assert EVENT not in next(store.rglob("MEMORY.md")).read_text()
+        follow("undo")
+        follow("plan PATH --drafts")
+        assert "is applied" in follow("apply")

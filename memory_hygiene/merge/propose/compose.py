@@ -112,7 +112,7 @@ class Composer:
         if any(cut.category is Category.COVERED for cut in cuts):
             proposal = replace(proposal, retrieval_test=self._copy_test(item, proposal))
         if item.record.get("withheld"):
-            reason = f"{proposal.reason} See line {item.entry.line}. If the judge is wrong, answer KEEP, and the text is shown again."
+            reason = f"{proposal.reason} See line {item.entry.line}. If the judge is wrong, answer KEEP to see it."
             proposal = replace(proposal, reason=reason, retrieval_test="Only the undo journal has the text.")
         if not after and not twin and (topic := self.study.topic_of(item)):
             reason = f"{proposal.reason} Its topic file {one_line(topic.name)} is deleted with it."

@@ -57,7 +57,7 @@ class SecretMover:
                 lines.append(f"{name}={secret.placeholder}")
             else:
                 names[secret.placeholder] = "(removed)"
-                doubt = "Its host could not read that value from .env, so it is only removed: save it in a password manager before you approve."
+                doubt = "The value cannot be kept in .env: save it in a password manager before you approve."
         after = named(stays, names)
         if not lines:
             return SecretMove(after, names, (), doubt)
