@@ -71,11 +71,8 @@ def test_the_skills_steps_can_be_followed(user_home, tmp_path, folder):
     assert RULE in follow("plan PATH --all")
     assert "Rejected draft" in follow("plan PATH --drafts")
     assert EVENT in follow("inbox")
-    if "openclaw" in folder:
-        assert EVENT in follow("answer 1 3")
-    else:
-        follow("answer 1 3")
-        assert EVENT not in next(store.rglob("MEMORY.md")).read_text()
-        follow("undo")
-        follow("plan PATH --drafts")
-        assert "is applied" in follow("apply")
+    follow("answer 1 3")
+    assert EVENT not in next(store.rglob("MEMORY.md")).read_text()
+    follow("undo")
+    follow("plan PATH --drafts")
+    assert "is applied" in follow("apply")
