@@ -4,7 +4,7 @@ A module's docstring is the rule's manual, `check(study)` yields its findings, a
 examples, which feed the tests, `explain` and docs/rules.md.
 """
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib import import_module
@@ -18,7 +18,7 @@ from memory_hygiene.text.inert import one_line
 
 EXCERPT_CHARS = 160
 _LEAD = 50  # of those, before the first offending word
-_WARNINGS_A_SECTION = 3
+_WARNINGS_A_SECTION, _WARNINGS_A_FILE = 3, 15
 _BESIDE_MEMORY = ("cut-off", "host-blocked", "merge-conflict", "disagrees", "guard-blocked", "guard-failed")
 _NEVER_SILENT = ("secret", "injection", "hidden-text")  # an agent can approve a KEEP too, so these leave a note
 
@@ -49,14 +49,17 @@ def _placed(study: Study, finding: Finding) -> Finding:
 
 def _calmed(study: Study, findings: list[Finding]) -> list[Finding]:
     """A Markdown log goes stale as a whole, so its first few warnings stand for the rest."""
-    warned: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    warned: Counter[tuple[str, ...]] = Counter()
+    quiet = set()
     for at, finding in enumerate(findings):
         headings = study.by_ref[Ref(finding.file, finding.entry)].entry.headings if finding.entry else ()
         chosen = finding.rule in study.settings.severity
         if headings and finding.group == "stale" and finding.severity == "warning" and not chosen:
-            kind = finding.subject if finding.rule == "debris" else ""  # promoted scraps are no log
-            warned[kind, finding.file, *headings].append(at)
-    quiet = {at for positions in warned.values() for at in positions[_WARNINGS_A_SECTION:]}
+            file = finding.subject if finding.rule == "debris" else "", finding.file  # promoted scraps are no log
+            if warned[file] < _WARNINGS_A_FILE and warned[*file, *headings] < _WARNINGS_A_SECTION:
+                warned.update([file, (*file, *headings)])
+            else:
+                quiet.add(at)
     return [replace(finding, severity="note") if at in quiet else finding for at, finding in enumerate(findings)]
 
 

@@ -32,9 +32,11 @@ def _aged(study: Study, item: Item) -> list[Stretch]:
         return []
     exempt = SpanSet(stretch.span for stretch in item.reading.cuts if stretch.likely)
     exempt.add(clause.span for clause in item.reading.clauses if clause.standing)
+    day = study.today if item.reading.dates else None
+    states = study.memo.remembered(lambda: [*passing_states(item.text, study.today)], "passing", day, item.text)
     return [
         Stretch(span, Category.STATUS, f"It has said “{cue}” for {days:,} days, so that may be over.", True, day=since)
-        for span, cue in passing_states(item.text, study.today)
+        for span, cue in ((tuple(span), cue) for span, cue in states)
         if not exempt.touches(span)
     ]
 

@@ -168,3 +168,12 @@ def test_a_missing_path_is_a_warning_only_once_it_was_seen(tmp_path, user_home):
     assert dead("2026-12-20") == ["note"]
     (user_home / "notes/plan.txt").unlink()
     assert dead("2026-12-21") == ["note", "warning"]
+
+
+@pytest.mark.parametrize(("sections", "warned"), [(1, 3), (9, 15)])
+def test_the_first_stale_warnings_of_a_markdown_file_stand_for_the_rest(tmp_path, sections, warned):
+    lines = "".join(f"- Waiting on the vendor for shelf {number}.\n" for number in range(5))
+    text = "".join(f"## Shed {'abcdefghi'[number]}\n\n{lines}\n" for number in range(sections))
+    found = findings(write_files(tmp_path, {"MEMORY.md": text}) / "MEMORY.md")
+    severities = [one["severity"] for one in found if one["rule"] == "status"]
+    assert (severities.count("warning"), len(severities)) == (warned, 5 * sections)
