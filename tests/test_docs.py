@@ -30,6 +30,13 @@ def shell(script, folder):
     return subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
 
 
+def test_the_first_screen_is_what_the_tool_prints(home):
+    for step in blocks("README.md", "console")[0].split("$ memory-hygiene ")[1:]:
+        command, *shown = step.splitlines()
+        printed = run(*command.split(), expect=0).out.splitlines()
+        assert [line for line in shown if line not in (*printed, "…")] == []
+
+
 def test_the_first_commands_find_the_agent(home, tmp_path):
     """scripts/check_install tries the install, and the walk has tests of its own."""
     _, audit, merge = blocks("README.md", "sh")[0].splitlines()

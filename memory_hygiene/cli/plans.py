@@ -67,14 +67,15 @@ def plan(
     if out:
         save_plan(made, out, agenda.inputs.study.store)
     if form is Format.text:
-        console.write(changes.render_plan(made, console.screen()))
+        console.write(changes.render_plan(made, agenda.inputs.study.store, console.screen()))
     else:
         console.write(dump_plan(made) if form is Format.json else markdown.render_plan(made))
     if out and made.proposals:
         command = f"memory-hygiene apply {quoted(os.fspath(out))}{context.options}"
         screen = console.screen(sys.stderr)
         screen.add("\nNext, with the ids that you approve, or with --yes for all that are recommended:")
-        screen.command("  ", f"{command} --approve {made.proposals[0].id}")
+        sample = min(made.proposals, key=lambda one: (one.author != "draft", one.action == "KEEP"))
+        screen.command("  ", f"{command} --approve {sample.id}")
         console.write(screen.take(), sys.stderr)
     if agenda.inputs.problems:
         raise typer.Exit(2)

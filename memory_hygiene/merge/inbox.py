@@ -19,6 +19,7 @@ from memory_hygiene.report import digest, words
 from memory_hygiene.state import formats
 from memory_hygiene.state.atomic import write_private
 from memory_hygiene.state.folder import INBOX
+from memory_hygiene.state.shape import Day, check_shape
 
 _FEWEST, _MOST = 3, 7  # decisions in an inbox that has more
 _MESSAGE = 3000  # characters of quotations, so that a chat can send it in one piece
@@ -37,7 +38,7 @@ class SavedItem(TypedDict):
 
 
 class SavedInbox(TypedDict):
-    date: str
+    date: Day
     config: str | None
     flags: dict[str, Any]  # those that decide what is proposed
     stores: dict[str, dict[str, Any]]  # each one's host, and the basis of its plan
@@ -136,8 +137,13 @@ def save_inbox(run: Run, decisions: Sequence[Decision]) -> None:
     _write(state_root(run.state_dir), inbox)
 
 
+def _checked(body: dict[str, Any]) -> SavedInbox:
+    check_shape(body, SavedInbox)
+    return cast(SavedInbox, body)
+
+
 def load_inbox(state_dir: Path | None) -> SavedInbox:
-    inbox = formats.load(state_root(state_dir) / INBOX, lambda body: cast(SavedInbox, body))
+    inbox = formats.load(state_root(state_dir) / INBOX, _checked)
     if inbox is None:
         raise UsageError("there is no inbox to answer", "Run `memory-hygiene inbox` first.")
     return inbox

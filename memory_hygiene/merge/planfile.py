@@ -44,7 +44,7 @@ def save_plan(plan: Plan, path: Path, store: Store) -> None:
         with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(dump_plan(plan).encode())
     except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}", "Give --out another file.") from None
+        raise UsageError(f"cannot write {path}: {error.strerror}", "Check its folder, or give another file.") from None
 
 
 class _Fields:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from memory_hygiene.model import Plan, Proposal, Questions
+from memory_hygiene.model import Plan, Proposal, Questions, Store
 from memory_hygiene.report import words
 from memory_hygiene.report.screen import Screen, Segment
 from memory_hygiene.state.history import Commit
@@ -76,6 +76,7 @@ def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[s
     standing = ("as you changed it", "warning") if proposal.author == "owner" else standing
     # The finding's name, unless the owner has made something else of the proposal.
     name = "" if proposal.author == "owner" else ", ".join(proposal.rules[:2]) or proposal.category
+    name += f", verdict {proposal.verdict}" if name and proposal.verdict else ""
     action = (proposal.action, _ACTION_STYLES[proposal.action])
     screen.add(
         (proposal.id, "bold"),
@@ -112,11 +113,11 @@ def show_proposal(screen: Screen, proposal: Proposal, exact: bool, twin: tuple[s
         screen.field("Needs", ", ".join(proposal.depends_on))
 
 
-def render_plan(plan: Plan, screen: Screen) -> str:
+def render_plan(plan: Plan, store: Store, screen: Screen) -> str:
     recommended = sum(proposal.recommended for proposal in plan.proposals)
     screen.add(
         (one_line(words.short_path(plan.store)), "bold"),
-        f"  {words.counted(len(plan.proposals), 'proposal')}, {recommended} recommended",
+        f"  {words.fills(store)}  {words.counted(len(plan.proposals), 'proposal')}, {recommended} recommended",
         hang=2,
     )
     for proposal in plan.proposals:
