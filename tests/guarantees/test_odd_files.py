@@ -179,7 +179,8 @@ def test_a_symlink_stays_one(scene, elsewhere):
     scene.memory.unlink()
     scene.memory.symlink_to(target)
     before = scene.plan_everything().tree()
-    scene.apply()
+    # OpenClaw does not load a link, so there the pointer to a moved fact fails its retrieval test.
+    scene.apply(expect=int(scene.host == "openclaw"))
     assert scene.memory.readlink() == target
     assert EVENT not in target.read_text("utf-8")
     assert stat.S_IMODE(target.stat().st_mode) == 0o640

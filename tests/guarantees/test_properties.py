@@ -93,7 +93,7 @@ def test_any_approvals_lose_no_text_and_are_undone(tmp_path, host, seed):
 
     history = "\n".join(text for _, files in scene.context().history.timeline() for text in files.values())
     files = {name: value[-1].decode() for name, value in scene.tree().items() if value[-1]}
-    assert all(item.text in history for item in study.items)
+    assert all(item.text in history for item in study.items if not item.beside)
     for rule in (rule.format(name) for rule in RULES for name in NAMES):
         if any(rule in item.text for item in study.items):
             assert any(rule in content for content in files.values())

@@ -118,10 +118,10 @@ def test_an_index_over_its_ceiling_gets_under_it_by_moving_detail(tmp_path):
     assert "goes out through the relay" in (folder / "t3.md").read_text()
 
 
-def test_an_index_with_too_many_lines_says_so_in_the_gauge_and_the_plan(tmp_path):
+def test_an_index_with_too_many_lines_says_so_and_gets_a_repair(tmp_path):
     folder = claude_folder(tmp_path, [f"about m{number}" for number in range(203)])
     assert "the agent never sees 3 entries" in run("audit", folder, expect=1).out
-    assert "200 lines" in make_plan(folder)[1]["remarks"][0]
+    assert [(one["category"], one["recommended"]) for one in make_plan(folder)[1]["proposals"]] == [("repair", True)]
 
 
 def test_a_double_negation_contradicts_nothing_that_affirms_it(tmp_path):

@@ -177,3 +177,9 @@ def test_the_first_stale_warnings_of_a_markdown_file_stand_for_the_rest(tmp_path
     found = findings(write_files(tmp_path, {"MEMORY.md": text}) / "MEMORY.md")
     severities = [one["severity"] for one in found if one["rule"] == "status"]
     assert (severities.count("warning"), len(severities)) == (warned, 5 * sections)
+
+
+def test_a_rule_is_no_repeat_of_an_entry_that_has_its_words_in_two_sentences(tmp_path):
+    rule = "Always drain the boiler before a frost."
+    home = hermes_home(tmp_path / "home", ["Always drain the hose before a frost. The boiler is in the cellar.", rule])
+    assert [one for one in make_plan(home)[1]["proposals"] if one["action"] != "KEEP"] == []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memory_hygiene.detect.compare.changes import Kind, changes
 from memory_hygiene.detect.compare.conflicts import conflict
 from memory_hygiene.detect.compare.index import Index
+from memory_hygiene.detect.compare.loss import clauses_of, lost
 from memory_hygiene.detect.compare.nearest import body_start, similarity
 from memory_hygiene.detect.compare.pair import Side, side_by_side
 from memory_hygiene.detect.compare.repeats import find_repeats
@@ -91,7 +92,10 @@ def _near_repeat(one: _Keyed, other: _Keyed) -> Overlap | None:
         kinds = {change.kind for change in changes(ours, theirs)}
         if Kind.REVERSED in kinds and not (ours.own or theirs.own):
             return Overlap("contradiction", *sides, False, False, alike, "the same words, turned round")
-        mergeable = kinds <= {Kind.ADDED} and MASK not in ours.text
+        # In a short entry, one word of its own may be what it is about.
+        mergeable = kinds <= {Kind.ADDED} and MASK not in ours.text and (shared >= _WARNING[0] or not ours.own)
+        # Its words may all be there, but spread over sentences that say other things.
+        mergeable = mergeable and not lost(clauses_of(ours.text), [theirs.text], ours.text)
         if not mergeable and (shared < _FEWEST_UNMERGED or (Kind.REVERSED in kinds and part > 0.9)):
             return None
         sure = sure or (mergeable and _is_contained(ours, theirs))

@@ -68,7 +68,7 @@ def test_no_part_of_a_sentence_list_or_bracket_is_cut(listed):
 
 def test_a_near_repeat_is_mergeable_only_if_it_has_nothing_of_its_own():
     fuller = "Weekly stock counts go to the warehouse lead as a spreadsheet, with photos of damage."
-    (plain,) = overlaps("Send weekly stock counts to the warehouse lead as a spreadsheet.", fuller)
+    (plain,) = overlaps("Weekly stock counts: to the warehouse lead, as a spreadsheet.", fuller)
     (named,) = overlaps("Weekly stock counts: warehouse lead, spreadsheet, cc Imke.", fuller)
     assert [(one.drop, one.removable, one.mergeable) for one in (plain, named)] == [(0, False, True), (0, False, False)]
 

@@ -62,7 +62,7 @@ def fresh_home(base):
 
 def check_agreement(scene, agent):
     theirs = agent.ask("look")
-    for document in scene.context().load().documents:
+    for document in (one for one in scene.context().load().documents if one.role != "beside"):
         seen = theirs[document.role]
         assert (document.size, document.limit, False) == (seen["size"], seen["limit"], seen["drift"])
         assert [entry.text for entry in document.entries] == seen["entries"]
