@@ -1,6 +1,7 @@
 """Audits and plans as Markdown. Memory text stands only in code, where it can link or load nothing."""
 
 import re
+from collections.abc import Iterator
 
 from memory_hygiene.analysis.item import Item
 from memory_hygiene.analysis.result import Audit, StoreAudit
@@ -35,11 +36,11 @@ def store_line(path: str) -> str:
     return f"## {code(path)}\n"
 
 
-def shown(item: Item, findings: list[Finding]) -> str:
+def _shown(item: Item, findings: list[Finding]) -> str:
     return "".join(text for text, _ in words.marked(item.text, [span for one in findings for span in one.spans]))
 
 
-def bullet(store: StoreAudit, item: Item | None, finding: Finding) -> str:
+def _bullet(store: StoreAudit, item: Item | None, finding: Finding) -> str:
     quotes = [item.text[start:end] for start, end in finding.spans[:5]] if item else [finding.excerpt]
     if finding.group == "redundancy":
         quotes += [store.study.by_ref[other].text for other in finding.related]
@@ -47,14 +48,42 @@ def bullet(store: StoreAudit, item: Item | None, finding: Finding) -> str:
     return f"- **{finding.severity}** `{finding.rule}`{' (new)' * finding.new}: {prose(finding.message)}{evidence}"
 
 
-_HELPERS = {"code": code, "block": block, "prose": prose, "words": words}
+def _contents(store: StoreAudit, estimate: str) -> Iterator[str]:
+    if store.study.store.host == "anthropic":
+        rows, closing = words.memory_verdicts(store)
+        yield f"**{closing}**\n"
+        yield from (f"- {code(name)}: {'**flagged.** ' * flagged}{prose(reason)}" for name, flagged, reason in rows)
+        return
+    yield f"| File | Size | Ceiling | Full | Entries | Tokens{estimate} |\n|---|--:|--:|--:|--:|--:|"
+    for file in store.study.store.documents:
+        full = f"{file.size * 100 // file.limit}%" if file.limit else ""
+        cells = prose(file.name), file.size, file.limit or "", full, len(file.entries), store.cost.files[file.name]
+        yield f"| {' | '.join(map(str, cells))} |"
+
+
+def _store_lines(audit: Audit, store: StoreAudit) -> Iterator[str]:
+    source, estimate = store.study.store, "" if audit.exact else " (estimate)"
+    yield f"\n{store_line(source.path)}"
+    yield f"Host: {source.host}. **{words.summary(store)}** {words.cost_line(audit, store)}\n"
+    yield from (f"**Not audited:** {prose(problem)}\n" for problem in store.problems)
+    yield from (f"{prose(remark)}\n" for remark in store.remarks)
+    yield from _contents(store, estimate)
+    for file, item, findings in words.worst_first(store):
+        yield f"\n### {prose(item.label if item else file)}\n"
+        if item:
+            yield f"Line {item.entry.line}, {item.tokens} tokens{estimate}, {words.age(item)}.\n"
+            yield f"{block(_shown(item, findings))}\n"
+        yield from (_bullet(store, item, finding) for finding in findings)
 
 
 def render_audit(audit: Audit) -> str:
-    stores = sorted(audit.stores, key=lambda store: all(one.severity != "error" for one in store.findings))
-    helpers = {"store_line": store_line, "shown": shown, "bullet": bullet, **_HELPERS}
-    return render("report.md.j2", audit=audit, stores=stores, **helpers)
+    """It takes no template: every night writes one, and loading Jinja2 is a fifth of a small home's night."""
+    lines = [f"# Memory audit, {audit.date}", *(f"\n**Not audited:** {prose(one)}" for one in audit.failures)]
+    for store in sorted(audit.stores, key=lambda store: all(one.severity != "error" for one in store.findings)):
+        lines += _store_lines(audit, store)
+    lines += [f"\n{prose(judged)}"] if (judged := words.judge_line(audit)) else []
+    return "\n".join(lines) + "\n"
 
 
 def render_plan(plan: Plan) -> str:
-    return render("plan.md.j2", plan=plan, **_HELPERS)
+    return render("plan.md.j2", plan=plan, code=code, block=block, prose=prose, words=words)

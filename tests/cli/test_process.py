@@ -78,6 +78,7 @@ def test_an_unchanged_night_loads_nothing_heavy(home):
     assert "typer" in loaded
     assert not loaded & {
         "git",
+        "jinja2",
         "tiktoken",
         "markdown_it",
         "anthropic",
