@@ -14,6 +14,8 @@ _WILDCARDS = {Shape.NUMBER: "#", Shape.VALUE: "<>"}
 _MIN_STEM = 2  # letters that must stand before an ending
 _MAX_REMEMBERED = 1 << 16
 
+Written = tuple[frozenset[str], str]  # a cue with all its choices, after its kinds
+
 
 class Cue(NamedTuple):
     """A cue as its file has it, with one of each choice."""
@@ -31,13 +33,14 @@ class Hit(NamedTuple):
     span: Span
 
 
-def _keys(choice: tuple[str, ...], ascii_only: bool) -> tuple[str, ...]:
-    return choice if ascii_only else tuple(pattern(rf"[{DENSE}]|[^ {DENSE}]++").findall(" ".join(choice)))
+def _keys(words: str) -> list[str]:
+    return words.split() if words.isascii() else pattern(rf"[{DENSE}]|[^ {DENSE}]++").findall(words)
 
 
-def _written(content: str) -> Iterator[tuple[frozenset[str], str]]:
-    kinds, endings = frozenset[str](), [""]
-    for line in content.splitlines():
+def _written(code: str, topic: str) -> Iterator[Written]:
+    """What data/CODE/TOPIC.txt lists. A language need not have every file."""
+    file, kinds, endings = DATA / code / f"{topic}.txt", frozenset[str](), [""]
+    for line in file.read_text(encoding="utf-8").splitlines() if file.exists() else ():
         if line.startswith("["):
             names, _, listed = line[1:].partition("]")
             kinds, endings = frozenset(names.split()), listed.strip().replace("-", "").split("|")
@@ -47,36 +50,35 @@ def _written(content: str) -> Iterator[tuple[frozenset[str], str]]:
 
 def read_phrases(code: str, topic: str) -> Iterator[tuple[frozenset[str], str]]:
     """The cues of one file as strings, with their kinds, for a reader that has its own tokenizer."""
-    file = DATA / code / f"{topic}.txt"
-    for kinds, cue in _written(file.read_text(encoding="utf-8") if file.exists() else ""):
+    for kinds, cue in _written(code, topic):
         if "|" in cue:
             yield from ((kinds, " ".join(choice)) for choice in product(*(word.split("|") for word in cue.split())))
         else:
             yield kinds, cue
 
 
-@cache
-def read_cues(code: str, topic: str) -> tuple[Cue, ...]:
-    """The cues of one file, data/CODE/TOPIC.txt. A language need not have every file."""
-    file = DATA / code / f"{topic}.txt"
-    return tuple(
-        Cue(kinds, _keys(choice, cue.isascii()), cue[0] == "^", cue[-1] == "$")
-        for kinds, cue in _written(file.read_text(encoding="utf-8") if file.exists() else "")
-        for choice in product(*[word.split("|") for word in cue.strip("^$").split()])
-    )
+def _choices(kinds: frozenset[str], cue: str) -> Iterator[Cue]:
+    for choice in product(*[word.split("|") for word in cue.strip("^$").split()]):
+        yield Cue(kinds, tuple(_keys(" ".join(choice))), cue[0] == "^", cue[-1] == "$")
+
+
+def read_cues(code: str, topic: str) -> list[Cue]:
+    return [cue for written in _written(code, topic) for cue in _choices(*written)]
 
 
 @cache
-def _by_first_key(topic: str, language: Language) -> tuple[dict[str, list[Cue]], set[str]]:
+def _by_first_key(topic: str, language: Language) -> tuple[dict[str, list[Written]], set[str]]:
     """One language's cues, with their stems worked out, and all of their keys."""
-    found: dict[str, list[Cue]] = {}
+    found: dict[str, list[Written]] = {}
     keys: set[str] = set()
     own = all_languages()[0], language
-    for cue in (cue for name in dict.fromkeys(("common", topic)) for cue in read_cues(language.code, name)):
-        if "~" in "".join(cue.keys):
-            cue = cue._replace(keys=tuple(f"~{stem(key[1:], own)}" if key[0] == "~" else key for key in cue.keys))
-        found.setdefault(cue.keys[0], []).append(cue)
-        keys.update(cue.keys)
+    for kinds, cue in (one for name in dict.fromkeys(("common", topic)) for one in _written(language.code, name)):
+        if "~" in cue:
+            cue = pattern(r"(?<=~)[^ |$]++").sub(lambda word: stem(word[0], own), cue)
+        bare = cue.strip("^$ ")
+        keys.update(_keys(bare.replace("|", " ")))
+        for first in {_keys(word)[0] for word in bare.partition(" ")[0].split("|")}:
+            found.setdefault(first, []).append((kinds, cue))
     return found, keys
 
 
@@ -107,7 +109,8 @@ class CueList:
 
     def _grow(self, first: str) -> None:
         """Most cues begin with a word that is never met, so each branch of the tree waits for its word."""
-        for rank, cue in ((rank, cue) for rank, cues in enumerate(self._cues) for cue in cues.get(first, ())):
+        written = ((rank, one) for rank, listed in enumerate(self._cues) for one in listed.get(first, ()))
+        for rank, cue in ((rank, cue) for rank, one in written for cue in _choices(*one) if cue.keys[0] == first):
             node = self._root
             for key in cue.keys:
                 node = node.after.get(key) or node.after.setdefault(key, _Node())

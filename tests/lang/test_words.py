@@ -59,7 +59,6 @@ def found(tmp_path, monkeypatch):
         encoding="utf-8",
     )
     monkeypatch.setattr(cues, "DATA", tmp_path)
-    monkeypatch.setattr(cues, "read_cues", cues.read_cues.__wrapped__)
     sample = cues.CueList("sample", all_languages()[:1])
     return lambda text: [(text[slice(*hit.span)], *hit.kinds) for hit in sample.find(words(text))]
 
