@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from memory_hygiene.analysis.hashing import digest
+from memory_hygiene.analysis.parallel import each
 from memory_hygiene.analysis.remembered import Remembered
 from memory_hygiene.analysis.splitkeys import key_parts
 from memory_hygiene.detect.secrets.hits import KEY_PART, PLACEHOLDER
 from memory_hygiene.detect.secrets.known import is_distinctive
-from memory_hygiene.detect.secrets.masking import Masked, Masker, mask_all
+from memory_hygiene.detect.secrets.masking import Masked, Masker, mask, mask_all
 from memory_hygiene.model import Document, Entry, Store
 from memory_hygiene.state.ledger import Purged
 from memory_hygiene.state.memo import Memo, memo_key
@@ -62,6 +63,13 @@ def _gaps(document: Document) -> Iterator[tuple[int, int, str]]:
         done = end
 
 
+def _clean(texts: list[str], contexts: list[str], remembered: list[bool]) -> set[int]:
+    """The positions of the texts that hold nothing to mask. They are most, and all cores can look for them."""
+    new = [at for at, known in enumerate(remembered) if not known]
+    searched = each(lambda at: mask(texts[at], contexts[at]) == Masked(texts[at]), new)
+    return set(range(len(texts))).difference(at for at, clean in zip(new, searched, strict=True) if not clean)
+
+
 def pass_gate(store: Store, purged: list[Purged], memo: Memo, known: Iterable[str] = ()) -> Gated:
     """`purged` is the ledger's list of values to recognise, and is brought up to date."""
     entries = [entry for document in store.documents for entry in document.entries]
@@ -76,7 +84,7 @@ def pass_gate(store: Store, purged: list[Purged], memo: Memo, known: Iterable[st
     parts = {part for document in store.documents for part in key_parts(document, _gaps(document))}
     known = sorted({*known, *moved, *repeated, *parts, *remembered.purged_in(texts)})
     keys = [memo_key("clean", context, text) for text, context in zip(texts, contexts, strict=True)]
-    masked = mask_all(texts, contexts, known, clean={at for at, key in enumerate(keys) if memo.get(key)})
+    masked = mask_all(texts, contexts, known, _clean(texts, contexts, [bool(memo.get(key)) for key in keys]))
     if parts:
         masked = [_with_parts_named(one, parts) for one in masked]
     secrets = [secret for one in masked for secret in one.secrets]

@@ -49,7 +49,7 @@ def _fork(function: Callable[[Value], object], share: Sequence[Value], cleanup: 
             os._exit(0)
 
 
-def each(function: Callable[[Value], Result], values: Sequence[Value], smallest_share: int = 1000) -> Iterator[Result]:
+def each(function: Callable[[Value], Result], values: Sequence[Value], smallest_share: int = 500) -> Iterator[Result]:
     """Like `map`. Whatever another process fails to deliver is worked out here."""
     size = -(-len(values) // _processes(len(values) // smallest_share)) or 1
     shares = [values[start : start + size] for start in range(0, len(values), size)]

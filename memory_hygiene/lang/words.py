@@ -61,5 +61,6 @@ def words(text: str) -> tuple[Word, ...]:
         if ("'" in token or "’" in token) and (elided := pattern(_ELIDED).match(token)):
             found.append(Word(elided[0], _classified(elided[0])[0], Shape.WORD, start, start + elided.end()))
             token, start = token[elided.end() :], start + elided.end()
-        found.append(Word(token, *_classified(token), start, end))
+        key, shape = _classified(token)
+        found.append(tuple.__new__(Word, (token, key, shape, start, end)))  # twice as fast as Word(...)
     return tuple(found)
