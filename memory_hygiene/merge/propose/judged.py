@@ -14,6 +14,7 @@ from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.model import Category, Cut, Rejected
 from memory_hygiene.report.words import counted
 
+_LEAST_SAVING = 3  # characters: less is not worth reading
 _QUESTIONS = ("shorten", "revise", "check", "advice", "compare")  # release 0.1.0 asked the last two
 
 
@@ -88,7 +89,7 @@ def _fewest(work: Shortening, offers: Sequence[Offer], drafts: Overrides) -> tup
     }
     chosen = set()
     for revision in sorted(savings, key=savings.__getitem__, reverse=True):
-        if savings[revision] > 0 and excess.get(revision.item.entry.file, 0) > 0:
+        if savings[revision] >= _LEAST_SAVING and excess.get(revision.item.entry.file, 0) > 0:
             chosen.add(revision)
             excess[revision.item.entry.file] -= savings[revision]
     return _overrides(work, chosen) | drafts, {name: over for name, over in excess.items() if over > 0}

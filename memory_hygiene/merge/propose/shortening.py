@@ -175,14 +175,16 @@ class Shortening:
         for (revision, before, text, needed), found in zip(attempts, checked[len(repeats) :], strict=True):
             revision.wordings.append(Wording(before, text, needed, found))
 
-    def _sent_back(self, revision: Revision, is_full: bool) -> Row | None:
+    def _sent_back(self, revision: Revision, excess: int) -> Row | None:
         """A refused wording goes back if it is wanted, and any entry does if its file is still above the target."""
         before, best = revision.joint, revision.best(revision.joint)
         refused = [one for one in revision.wordings if one.before == before and one.found.verdict == "differs"]
         lacking = not best and (revision.absorbed or revision.flaw or any(one.needed for one in refused))
-        if not before or not (is_full or lacking):
+        if not before or not (excess or lacking):
             return None
         told: Row = {"accepted": best.text, "accepted_length": len(best.text)} if best else {}
+        if excess and (document := self.study.store.document(revision.item.entry.file)):
+            told["aim"] = round(len(best.text if best else before) * max(0.5, 1 - _SURPLUS * excess / document.size))
         if refused:
             told |= {"refused": refused[-1].text, "why": refused[-1].found.reason}
         elif lacking:
@@ -194,7 +196,7 @@ class Shortening:
         sent = {
             revision: row
             for item, revision in self.revisions.items()
-            if revision not in merged and (row := self._sent_back(revision, item.entry.file in excess))
+            if revision not in merged and (row := self._sent_back(revision, excess.get(item.entry.file, 0)))
         }
         asked = list(sent)
         rows = self.judge.ask(REVISE, [*sent.values()], partial(self._files, [one.item for one in asked], excess))
