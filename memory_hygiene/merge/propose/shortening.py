@@ -64,6 +64,11 @@ class Shortening:
         row = {"file": item.entry.file, "under": self._under(item), "text": text, "length": len(text), **more}
         return {name: value for name, value in row.items() if value}
 
+    def _aim(self, item: Item, text: str, excess: int) -> int:
+        """A model gets nearer to a length for each entry than to a sum for the file. It is 0 where there is room."""
+        document = self.study.store.document(item.entry.file)
+        return round(len(text) * max(0.5, 1 - _SURPLUS * excess / document.size)) if excess and document else 0
+
     def _files(self, items: Sequence[Item], excess: Mapping[str, int], batch: Sequence[int]) -> Row:
         """Where a file takes several calls, each is asked for its share."""
         files = []
@@ -79,7 +84,13 @@ class Shortening:
     def read(self, excess: Mapping[str, int]) -> None:
         """`excess` is how far each file is above the target."""
         sent = [
-            self._sent(item, item.text, suspected=self._suspected(item), locked=item not in self.revisions)
+            self._sent(
+                item,
+                item.text,
+                suspected=self._suspected(item),
+                aim=self._aim(item, item.text, excess.get(item.entry.file, 0)) if item in self.revisions else 0,
+                locked=item not in self.revisions,
+            )
             for item in self.items
         ]
         rows = self.judge.ask(SHORTEN, sent, partial(self._files, self.items, excess))
@@ -183,8 +194,7 @@ class Shortening:
         if not before or not (excess or lacking):
             return None
         told: Row = {"accepted": best.text, "accepted_length": len(best.text)} if best else {}
-        if excess and (document := self.study.store.document(revision.item.entry.file)):
-            told["aim"] = round(len(best.text if best else before) * max(0.5, 1 - _SURPLUS * excess / document.size))
+        told["aim"] = self._aim(revision.item, best.text if best else before, excess)
         if refused:
             told |= {"refused": refused[-1].text, "why": refused[-1].found.reason}
         elif lacking:
