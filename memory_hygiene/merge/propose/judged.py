@@ -14,6 +14,7 @@ from memory_hygiene.merge.read import MergeInput
 from memory_hygiene.model import Category, Cut, Rejected
 from memory_hygiene.report.words import counted
 
+_FAR = 0.05  # of the ceiling
 _LEAST_SAVING = 3  # characters: less is not worth reading
 _QUESTIONS = ("shorten", "revise", "check", "advice", "compare")  # release 0.1.0 asked the last two
 
@@ -25,6 +26,12 @@ def _excess(inputs: MergeInput, sizes: Mapping[str, int]) -> dict[str, int]:
     return {
         one.name: over for one, goal in limited if one.loaded and (over := sizes.get(one.name, one.size) - goal) > 0
     }
+
+
+def _worth_another_try(inputs: MergeInput, before: Mapping[str, int], after: Mapping[str, int]) -> dict[str, int]:
+    """The excess of the files that the last calls brought down, and that are still far above the target."""
+    limits = {one.name: one.limit or 0 for one in inputs.study.store.documents}
+    return {name: over for name, over in after.items() if limits[name] * _FAR < over < before.get(name, 0)}
 
 
 def _offer(work: Shortening, revision: Revision, wording: Wording | None) -> Offer:
@@ -140,7 +147,10 @@ def ask_model(
     inputs.context.run.tell(f"{judge.name} reads {counted(len(work.items), 'entry', 'entries')}, and drafts...")
     work.read(_excess(inputs, {}))
     if not judge.failure:
-        work.revise(_fewest(work, offers, drafts)[1])
+        before = _fewest(work, offers, drafts)[1]
+        work.revise(before)
+        if far := _worth_another_try(inputs, before, _fewest(work, offers, drafts)[1]):
+            work.revise(far, mend=False)
     overrides = _fewest(work, offers, drafts)[0]
     _ask_owner(work, overrides, remarks)
     _report(work, remarks)

@@ -1,4 +1,4 @@
-"""The calls that shorten a store: one reads and drafts, one checks, and each is made once more if need be."""
+"""The calls that shorten a store: one reads and drafts, one checks, and both are made again if need be."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -186,11 +186,12 @@ class Shortening:
         for (revision, before, text, needed), found in zip(attempts, checked[len(repeats) :], strict=True):
             revision.wordings.append(Wording(before, text, needed, found))
 
-    def _sent_back(self, revision: Revision, excess: int) -> Row | None:
+    def _sent_back(self, revision: Revision, excess: int, mend: bool) -> Row | None:
         """A refused wording goes back if it is wanted, and any entry does if its file is still above the target."""
         before, best = revision.joint, revision.best(revision.joint)
-        refused = [one for one in revision.wordings if one.before == before and one.found.verdict == "differs"]
-        lacking = not best and (revision.absorbed or revision.flaw or any(one.needed for one in refused))
+        tried = revision.wordings if mend else ()
+        refused = [one for one in tried if one.before == before and one.found.verdict == "differs"]
+        lacking = mend and not best and (revision.absorbed or revision.flaw or any(one.needed for one in refused))
         if not before or not (excess or lacking):
             return None
         told: Row = {"accepted": best.text, "accepted_length": len(best.text)} if best else {}
@@ -201,12 +202,13 @@ class Shortening:
             told["why"] = revision.flaw or "it says some things twice"
         return self._sent(revision.item, before, **told)
 
-    def revise(self, excess: Mapping[str, int]) -> None:
+    def revise(self, excess: Mapping[str, int], mend: bool = True) -> None:
+        """Without `mend` it only asks for tighter wordings, since a refused one goes back once."""
         merged = {one for revision in self.revisions.values() if revision.merged for one in revision.absorbed}
         sent = {
             revision: row
             for item, revision in self.revisions.items()
-            if revision not in merged and (row := self._sent_back(revision, excess.get(item.entry.file, 0)))
+            if revision not in merged and (row := self._sent_back(revision, excess.get(item.entry.file, 0), mend))
         }
         asked = list(sent)
         rows = self.judge.ask(REVISE, [*sent.values()], partial(self._files, [one.item for one in asked], excess))
