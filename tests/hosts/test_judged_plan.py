@@ -109,6 +109,15 @@ def test_a_wording_that_the_second_call_refuses_can_be_mended(home, model, judge
     assert [*map(question_of, model.requests)] == ["verdicts", "edits", "checks", "wordings", "checks"]
 
 
+@pytest.mark.parametrize(("limit", "tries"), [(135, 1), (100, 2)])
+def test_a_file_that_stays_far_above_its_target_gets_one_more_try(tmp_path, model, judge, limit, tries):
+    shorter = {None: TIGHT, TIGHT: "Office printer: second floor."}
+    model.revise = lambda entry: shorter[entry.get("accepted")] if entry["text"] == WORDY else None
+    plan = make_plan(full(tmp_path / "home", [WORDY, RULE], limit), *judge)[1]
+    assert [one["after"] for one in plan["proposals"] if one["verdict"]] == [[*shorter.values()][tries - 1]]
+    assert [entries_of(one)[0]["aim"] < len(WORDY) for one in asked(model, "wordings")] == [True] * tries
+
+
 def test_without_the_second_call_a_draft_is_unsure_and_the_plan_says_why(home, model, judge):
     model.fault = lambda request: error(402) if len(model.requests) > 2 else None
     result = run("plan", home, *judge, "--format", "json", expect=2)
