@@ -60,6 +60,7 @@ _STALE = (
     "As of {date} the {thing} of {name} has {many} open tickets",
     "To set up {name}: 1. Run `{command}`. 2. Edit {path}. 3. {act} {tool}",
 )
+FINISHED = "{date}: Fixed a {fault} in the {name} {thing}."  # its move is recommended
 _FOREIGN = (
     "{name} 的数据保存在 {path}，不要直接修改",
     "Никогда не перезапускать {name} на {host} без резервной копии",
@@ -138,5 +139,5 @@ def write_project(folder: Path, topics: int, seed: int) -> None:
             lines += [f"- {entry}"]
         (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
         index.append(f"- [{title}]({name}) — {hook.partition('. ')[0]}")
-    index += [writer.fill("- {date}: {did} the {name} {thing}, all {many} tests passing.") for _ in range(5)]
+    index += [writer.fill(f"- {FINISHED}") for _ in range(5)]
     (folder / "MEMORY.md").write_text("\n".join(index) + "\n", "utf-8")

@@ -15,7 +15,7 @@ from multiprocessing import Pool
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus import DELIMITER, Writer, write_home, write_project
+from corpus import DELIMITER, FINISHED, Writer, write_home, write_project
 
 SMALL = 14  # entries
 MIXED = 0.3  # the share of entries that are not in English
@@ -140,7 +140,8 @@ def growth(bench: Bench) -> None:
     for store, size in (("short", 100), ("long", 1000)):
         write_home(bench.folder / store, size, MIXED, seed=4)
         path = bench.folder / store / "memories/MEMORY.md"
-        path.write_text(path.read_text("utf-8").replace(DELIMITER, " "), "utf-8")
+        joined = path.read_text("utf-8").replace(DELIMITER, " ")
+        path.write_text(bench.writer.fill(FINISHED) + DELIMITER + joined, "utf-8")
     for name, step in (("plan", bench.plan), ("apply", bench.apply)):
         for case, more, less in (("as many entries", "many", "few"), ("as long an entry", "long", "short")):
             bench.row(f"`{name}`, ten times {case}", partial(step, more), "a tenth", partial(step, less), 15)
