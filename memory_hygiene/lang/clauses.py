@@ -1,6 +1,7 @@
 """The one splitter: where the sentences and clauses of an entry end. It knows punctuation, and no grammar."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -209,15 +210,20 @@ def parse(plain: str, start: int = 0) -> list[Part]:
     return _parts(plain, [mark for mark in _marks(plain) if mark[0] >= start], start, len(plain), "line")
 
 
+def grouped(parts: Iterable[Part], joined: tuple[Joint, ...] = ("colon", "comma")) -> list[list[Part]]:
+    """Each part goes with the one before it if its joint is one of `joined`. By default, the groups are clauses."""
+    groups: list[list[Part]] = []
+    for part in parts:
+        if groups and part.joint in joined:
+            groups[-1].append(part)
+        else:
+            groups.append([part])
+    return groups
+
+
 def sentences(text: str, start: int = 0) -> list[list[Part]]:
     """The parts of each sentence. A line and a numbered step are sentences too."""
-    found: list[list[Part]] = []
-    for part in parse(shield(text), start):
-        if found and part.joint not in ("line", "stop", "item"):
-            found[-1].append(part)
-        else:
-            found.append([part])
-    return found
+    return grouped(parse(shield(text), start), ("semi", "dash", "colon", "comma", "open"))
 
 
 def split(text: str, commas: bool = False) -> list[Span]:
@@ -227,15 +233,8 @@ def split(text: str, commas: bool = False) -> list[Span]:
     Latin or CJK. A label stays with the clause after its colon. A bracket that ends a clause is a clause of its
     own, without its brackets; one in the middle stays in its clause.
     """
-    joined = ("colon",) if commas else ("colon", "comma")
-    groups: list[list[Part]] = []
-    for part in parse(shield(text)):
-        if groups and part.joint in joined:
-            groups[-1].append(part)
-        else:
-            groups.append([part])
     spans: list[Span] = []
-    for group in groups:
+    for group in grouped(parse(shield(text)), ("colon",) if commas else ("colon", "comma")):
         start, last = group[0].start, group[-1]
         aside = last.asides[-1] if last.asides else None
         if aside and aside.end == last.end and aside.parts and aside.start > last.start:

@@ -79,7 +79,7 @@ def from_threats(study: Study, rule: str) -> Iterator[Finding]:
     for gap in study.gaps:
         for threat in threats_in(gap.masked.text, study.memo):
             if threat.rule == rule:
-                line = gap.line + gap.masked.text.count("\n", 0, threat.span[0])
+                line = gap.line_of(threat.span[0])
                 message = f"{threat.reason} It stands outside any entry, so remove it by hand."
                 yield Finding(rule, threat.severity, gap.file, message, line=line, subject=threat.reason)
 

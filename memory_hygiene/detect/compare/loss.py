@@ -8,7 +8,7 @@ from memory_hygiene.detect.compare.changes import Change, Kind, cancellations, c
 from memory_hygiene.detect.compare.index import Index
 from memory_hygiene.detect.compare.pair import CONDITIONS, Side, joint_languages, side_by_side
 from memory_hygiene.detect.compare.terms import has, read_terms, search_keys
-from memory_hygiene.lang.clauses import parse, shield
+from memory_hygiene.lang.clauses import grouped, parse, shield
 from memory_hygiene.lang.languages import Languages, languages_of
 from memory_hygiene.text.inert import one_line
 
@@ -27,9 +27,7 @@ def _fold(text: str) -> str:
 
 def clauses_of(text: str) -> list[str]:
     """Unlike the clauses of a reading, these keep their brackets."""
-    parts = parse(shield(text))
-    starts = [at for at, part in enumerate(parts) if not at or part.joint not in ("comma", "colon")]
-    return [text[parts[first].start : parts[after - 1].end] for first, after in pairwise([*starts, len(parts)])]
+    return [text[group[0].start : group[-1].end] for group in grouped(parse(shield(text)))]
 
 
 def _windows(clause: str) -> list[str]:

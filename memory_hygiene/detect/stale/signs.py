@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
-from itertools import pairwise
 
 from memory_hygiene.lang import dates
-from memory_hygiene.lang.clauses import HIDDEN, Part, sentences, shield
+from memory_hygiene.lang.clauses import HIDDEN, Part, grouped, sentences, shield
 from memory_hygiene.lang.cues import Hit, cue_list
 from memory_hygiene.lang.dates import When
 from memory_hygiene.lang.languages import languages_of
@@ -83,9 +82,7 @@ class Scan:
 
     def _clauses(self, parts: list[Part]) -> Iterator[Unit]:
         """A comma ends no clause, since half a list reads as the whole of it."""
-        starts = [at for at, part in enumerate(parts) if not at or part.joint not in ("comma", "colon")]
-        for first, after in pairwise([*starts, len(parts)]):
-            group = parts[first:after]
+        for group in grouped(parts):
             brackets = [(aside.start, aside.end) for part in group for aside in part.asides]
             labelled = len(group) > 1 and group[1].joint == "colon" and group[0].end - group[0].start <= _MAX_LABEL
             unit = self._unit(group[0].start, group[-1].end, brackets, group[0].end if labelled else 0)

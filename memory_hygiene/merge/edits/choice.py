@@ -10,6 +10,7 @@ from memory_hygiene.errors import RefusedError
 from memory_hygiene.merge.edits import across
 from memory_hygiene.merge.edits.offer import Offer, span_id
 from memory_hygiene.model import Category, Destination, Proposal
+from memory_hygiene.stores.markdown.wording import tidy
 from memory_hygiene.text.inert import one_line
 
 NEW_PLAN = "Nothing was written. Make a new plan."
@@ -41,23 +42,19 @@ def _named(proposal: Proposal) -> str:
     return f"{one_line(proposal.id, 20)}: {one_line(where, 120)}"
 
 
-def _clean(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
-
-
 def _spelled_out(study: Study, destination: Destination) -> Destination:
     """A file of the store may go by its name alone, as USER.md for memories/USER.md."""
     document = study.store.document(destination.path) if destination.kind in ("memory", "topic") else None
     own = document.path if document and document.role != "beside" else None
     path = str(own.relative_to(root_of(study))) if own else destination.path
-    return Destination(destination.kind, path, _clean(destination.text))
+    return Destination(destination.kind, path, tidy(destination.text))
 
 
 def _normal(study: Study, proposal: Proposal) -> Proposal:
     """The action has the last word: a REMOVE leaves nothing, and a KEEP does nothing."""
     if proposal.action == "KEEP":
         return replace(proposal, destinations=(), twin=None, twin_hash=None)
-    after = None if proposal.action == "REMOVE" else _clean(proposal.after or "") or None
+    after = None if proposal.action == "REMOVE" else tidy(proposal.after or "") or None
     if proposal.action == "TRIM" and proposal.entry and not after:
         raise RefusedError(f"{_named(proposal)} is a TRIM that leaves no text", 'Fill in "after", or make it a REMOVE.')
     destinations = tuple(_spelled_out(study, one) for one in proposal.destinations)
